@@ -1,0 +1,57 @@
+"""Writing files and folders so that each is complete or absent, whenever the process dies."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+
+from xlmr_transfer.errors import UserError, first_line
+
+
+def remove(path: Path) -> None:
+    """Delete a file or a folder, if it is there. A folder never lies half deleted under its own name."""
+    doomed = path.with_name(f".{path.name}.doomed")
+    shutil.rmtree(doomed, ignore_errors=True)
+    if path.is_dir():
+        shutil.rmtree(path.rename(doomed))
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic(target: Path, *, folder: bool = False) -> Iterator[Path]:
+    """Yield a draft path, which takes the place of `target` only if the block ends without an error."""
+    draft = target.with_name(f".{target.name}.draft")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        remove(draft)
+        if folder:
+            draft.mkdir()
+        yield draft
+        if folder:
+            remove(target)
+        draft.replace(target)
+    except (OSError, SafetensorError) as error:
+        raise UserError(
+            f"cannot write {target}: {first_line(error)}. Free some space or check the path, "
+            "then repeat the command; finished work is kept."
+        ) from error
+    finally:
+        if draft.exists():
+            remove(draft)
+
+
+def write_json(path: Path, value: Any) -> None:
+    with atomic(path) as draft:
+        draft.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise UserError(f"{path} is not valid JSON: {error}. Restore the file or delete it.") from error

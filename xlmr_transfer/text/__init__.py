@@ -1,0 +1,1 @@
+"""Spans, tags, words and sentences."""

@@ -1,0 +1,72 @@
+"""Words with their offsets, and the spelling of a word that a model sees."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+import regex
+
+_LETTER = r"[[\p{L}\p{N}\p{M}_]--[\p{Han}\p{Hiragana}]]"
+_WORD = regex.compile(
+    rf"""
+      https?://[^\s<>"«»„“”]*[\w/]
+    | (?<=\p{{L}})['’]s\b                       # the English possessive is no part of a name
+    | {_LETTER}+ (?:
+        (?: \p{{Cf}}+                           # soft hyphens and other invisible characters
+          | [-‐‑] | ['’`](?!s\b) | &            # Bielsko-Biała, Кам'янець, AT&T
+          | (?<=\d)[.,:](?=\d)                  # 1,5 and 12:30
+          | (?<=\w\w)[.@](?=[a-z]{{2}})         # Onet.pl
+        ) {_LETTER}+
+      )*
+    | \.{{2,}}
+    | (?![\s\p{{Cf}}\p{{Cc}}]) \X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cc}--\s]", regex.VERSION1)
+# Only marks that NFC leaves loose on a Cyrillic letter: Macedonian ѓ and Bulgarian ѝ are letters.
+_STRESS = regex.compile(r"(?<=\p{Cyrillic})[\u0300\u0301]")
+_APOSTROPHE = regex.compile(r"(?<=\p{L})[’ʼ`](?=\p{L})")
+_OPENERS = frozenset("([{«„‚")
+_CLOSERS = frozenset(")]}»”.,:;!?…%")
+_EITHER = frozenset('"“')
+
+
+def split_words(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each word or punctuation mark."""
+    return (match.span() for match in _WORD.finditer(text))
+
+
+def plain_spelling(word: str) -> str:
+    """The word without what only obscures it: stress marks, invisible characters, NFD, odd apostrophes."""
+    if word.isascii() and word.isalnum():
+        return word
+    word = unicodedata.normalize("NFC", _INVISIBLE.sub("", word))
+    return _APOSTROPHE.sub("'", _STRESS.sub("", word)).replace("‑", "-").replace("‐", "-").strip()
+
+
+def letters_only(words: Sequence[str]) -> str:
+    """What two copies of a sentence share, whatever their case, spacing and punctuation."""
+    plain = unicodedata.normalize("NFC", "".join(words)).replace("ʼ", "")
+    return "".join(filter(str.isalpha, plain.casefold()))
+
+
+def spaces_before(words: Sequence[str]) -> list[bool]:
+    """Where running text would have a space: not before closing punctuation, nor after opening."""
+    spaces = []
+    quoting, after_opener = False, True
+    for word in words:
+        opens = word in _OPENERS or (word in _EITHER and not quoting)
+        closes = word in _CLOSERS or (word in _EITHER and quoting)
+        if word in _EITHER or word in ("«", "„", "»", "”"):
+            quoting = opens
+        spaces.append(not (after_opener or closes))
+        after_opener = opens
+    return spaces
+
+
+def join_words(words: Sequence[str], spaces: Sequence[bool]) -> tuple[str, list[tuple[int, int]]]:
+    """One string, and the offsets of the words in it."""
+    offsets, end = [], 0
+    for word, space in zip(words, spaces, strict=True):
+        offsets.append((end + space, end := end + space + len(word)))
+    return "".join(" " * space + word for word, space in zip(words, spaces, strict=True)), offsets
