@@ -1,0 +1,1 @@
+"""The row, its readers and the catalog of published corpora."""

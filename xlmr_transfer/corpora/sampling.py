@@ -1,0 +1,47 @@
+"""Seeded samples under a word budget, and keeping one set of sentences out of another."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.text.words import letters_only
+
+# With fewer documents than this, they are too coarse to sample or to split by.
+_FEWEST_DOCUMENTS = 5
+
+
+def documents(sentences: Sequence[Sentence]) -> list[list[int]]:
+    """The indices of each document's sentences; each sentence alone if there are hardly any documents."""
+    groups = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        groups[sentence.lang, sentence.doc_id].append(index)
+    if len(groups) < _FEWEST_DOCUMENTS:
+        return [[index] for index in range(len(sentences))]
+    return list(groups.values())
+
+
+def sample(
+    sentences: Sequence[Sentence], words: int | None, seed: int, *, whole_documents: bool = False
+) -> list[Sentence]:
+    """Draw until there are `words` words, and keep the corpus's order. A larger budget holds a smaller one."""
+    if words is None:
+        return list(sentences)
+    units = documents(sentences) if whole_documents else [[index] for index in range(len(sentences))]
+    chosen: list[int] = []
+    for unit in np.random.default_rng(seed).permutation(len(units)):
+        if words <= 0:
+            break
+        chosen += units[unit]
+        words -= sum(len(sentences[index].tokens) for index in units[unit])
+    return [sentences[index] for index in sorted(chosen)]
+
+
+def fingerprints(sentences: Iterable[Sentence]) -> set[str]:
+    return {letters_only(sentence.tokens) for sentence in sentences} - {""}
+
+
+def without(sentences: Iterable[Sentence], held_out: set[str]) -> list[Sentence]:
+    """The sentences whose letters are not among the `fingerprints` of the held-out ones."""
+    return [sentence for sentence in sentences if letters_only(sentence.tokens) not in held_out]
