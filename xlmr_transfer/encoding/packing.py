@@ -1,0 +1,102 @@
+"""Running an encoder on many windows with no padding.
+
+The windows lie end to end in one sequence, so the linear layers, which are nearly all the work, see real
+pieces only. Attention alone folds that sequence into short rows, so its cost grows with the number of
+pieces and not with its square.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AttentionInterface, AttentionMaskInterface
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
+from transformers.masking_utils import sdpa_mask
+
+from xlmr_transfer.encoding.windows import batches_by_length
+
+_PACKED = "packed"
+_ROBERTAS = ("roberta", "xlm-roberta", "camembert")
+# Architectures with absolute positions, whose packed output is tested. All others are padded.
+PACKABLE = ("bert", *_ROBERTAS)
+
+
+@dataclass(frozen=True)
+class Folding:
+    """How a packed sequence folds into rows, and which places in a row may attend to each other."""
+
+    source: Tensor  # [rows, width]: the piece at each place
+    place: Tensor  # [pieces]: where each piece is in the flattened rows
+    mask: Tensor  # [rows, 1, width, width]
+
+    @classmethod
+    def of(cls, lengths: Sequence[int], device: torch.device) -> "Folding":
+        width = max(lengths)
+        rows = batches_by_length(lengths, width)
+        starts = [0] * len(lengths)
+        for number, row in enumerate(rows):
+            start = number * width
+            for window in row:
+                starts[window] = start
+                start += lengths[window]
+        counts = torch.tensor(lengths)
+        place = torch.tensor(starts).repeat_interleave(counts) + _positions(lengths)
+        source = torch.zeros(len(rows), width, dtype=torch.long)
+        source.view(-1)[place] = torch.arange(len(place))
+        owner = torch.full_like(source, -1)
+        owner.view(-1)[place] = torch.arange(len(lengths)).repeat_interleave(counts)
+        owner = owner.to(device)
+        return cls(source.to(device), place.to(device), (owner[:, :, None] == owner[:, None, :])[:, None])
+
+    def fold(self, states: Tensor) -> Tensor:
+        """[1, heads, pieces, size] to [rows, heads, width, size]."""
+        pieces = states[0].transpose(0, 1).index_select(0, self.source.view(-1))
+        return pieces.unflatten(0, self.source.shape).transpose(1, 2)
+
+
+def _positions(lengths: Sequence[int]) -> Tensor:
+    return torch.cat([torch.arange(length) for length in lengths])
+
+
+def _packed_attention(
+    module: torch.nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: Tensor | None,
+    folding: Folding | None = None,
+    **options: Any,
+) -> tuple[Tensor, None]:
+    if folding is None:  # the model is being called in the stock way
+        return sdpa_attention_forward(module, query, key, value, attention_mask, **options)
+    rows, _ = sdpa_attention_forward(module, *map(folding.fold, (query, key, value)), folding.mask, **options)
+    return rows.flatten(0, 1).index_select(0, folding.place)[None], None
+
+
+AttentionInterface.register(_PACKED, _packed_attention)
+AttentionMaskInterface.register(_PACKED, sdpa_mask)
+
+
+def first_position(config: Any) -> int:
+    """The RoBERTa family numbers positions from just past the padding id."""
+    return config.pad_token_id + 1 if config.model_type in _ROBERTAS else 0
+
+
+def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
+    """The model's first output (logits or hidden states) for every piece of the sequences, end to end."""
+    lengths = [len(sequence) for sequence in sequences]
+    ids = [torch.tensor(sequence) for sequence in sequences]
+    if model.config.model_type not in PACKABLE:
+        padded = pad_sequence(ids, batch_first=True, padding_value=model.config.pad_token_id or 0)
+        real = (torch.arange(padded.shape[1]) < torch.tensor(lengths)[:, None]).to(model.device)
+        return model(input_ids=padded.to(model.device), attention_mask=real.long())[0][real]
+    if model.config._attn_implementation != _PACKED:
+        model.set_attn_implementation(_PACKED)
+    return model(
+        input_ids=torch.cat(ids)[None].to(model.device),
+        position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),
+        folding=Folding.of(lengths, model.device),
+    )[0][0]

@@ -1,0 +1,50 @@
+"""Reading sentences of any length with a model, and pooling its output back to words."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+
+from xlmr_transfer.encoding.pieces import WordPieces
+from xlmr_transfer.encoding.windows import batches_by_length, cut_windows
+from xlmr_transfer.runtime import processes, share_work
+
+PieceModel = Callable[[Sequence[Sequence[int]]], torch.Tensor]
+
+
+def batch_budget() -> int:
+    """Pieces per batch when nothing is trained: enough to fill the device, and on a CPU its cache."""
+    return 16_384 if processes().device.type == "cuda" else 1024
+
+
+def read_first_pieces(
+    model: PieceModel, sentences: Sequence[WordPieces], width: int, *, shared_as: str | None = None
+) -> list[np.ndarray]:
+    """For each sentence, the model's output at the first piece of each word.
+
+    With `shared_as`, the title of a progress bar, the processes divide the work: all must make this call.
+    """
+    context = width // 8
+    owners, windows, firsts = [], [], []
+    for owner, sentence in enumerate(sentences):
+        words = [pieces[: width - 2 * context] for pieces in sentence]
+        for read, kept in cut_windows([len(pieces) for pieces in words], width, context):
+            starts = np.cumsum([0] + [len(words[word]) for word in read])
+            owners.append(owner)
+            windows.append(list(chain.from_iterable(words[read.start : read.stop])))
+            firsts.append(starts[kept.start - read.start : kept.stop - read.start])
+
+    @torch.no_grad()
+    def run(batch: list[int]) -> list[np.ndarray]:
+        output = model([windows[index] for index in batch]).cpu()
+        parts = output.split([len(windows[index]) for index in batch])
+        return [part.numpy()[firsts[index]] for index, part in zip(batch, parts, strict=True)]
+
+    batches = batches_by_length([len(window) for window in windows], batch_budget())
+    outputs = share_work(run, batches, shared_as) if shared_as else map(run, batches)
+    by_window = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
+    by_sentence: list[list[np.ndarray]] = [[] for _ in sentences]
+    for index, owner in enumerate(owners):
+        by_sentence[owner].append(by_window[index])
+    return [np.concatenate(parts) if parts else np.zeros((0, 0), np.float32) for parts in by_sentence]

@@ -1,0 +1,130 @@
+"""The one tagger: text or words in, entities out, whatever network is behind it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypedDict
+
+import numpy as np
+from datasets import Dataset
+
+from xlmr_transfer.corpora.rows import from_dataset
+from xlmr_transfer.encoding.pieces import Words
+from xlmr_transfer.encoding.reading import read_first_pieces
+from xlmr_transfer.runtime import Precision, processes
+from xlmr_transfer.taggers.encoder import EncoderNetwork
+from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.text.decoding import as_iob2, decode, type_probabilities
+from xlmr_transfer.text.sentences import split_sentences
+from xlmr_transfer.text.spans import Offsets, label_names, outermost, to_characters, to_tags, to_words, types_in
+from xlmr_transfer.text.words import split_words
+
+# Words read ahead when streaming: enough to form batches of like lengths.
+_READ_AHEAD = 8192
+
+
+class Entity(TypedDict):
+    """`start` and `end` count characters of the text as it was given."""
+
+    start: int
+    end: int
+    type: str
+    text: str
+    score: float
+
+
+class Tagger:
+    """Finds named entities.
+
+    >>> Tagger.from_pretrained("runs/uk/best").tag("Леся Українка народилася у Звягелі.")
+    """
+
+    def __init__(self, network: Network) -> None:
+        self.network = network.to(processes().device).eval()
+        self.types = types_in(network.labels)
+        self.labels = label_names(self.types)
+
+    @classmethod
+    def from_pretrained(cls, name: str | Path, *, precision: Precision = "float32") -> "Tagger":
+        """Open a folder or a Hub id: one of our models, or any token-classification model."""
+        network = EncoderNetwork.from_pretrained(str(name))
+        network.precision = precision
+        return cls(network)
+
+    def save_pretrained(self, folder: str | Path) -> None:
+        self.network.save(Path(folder))
+
+    def probabilities(self, sentences: Sequence[Words], *, shared_as: str | None = None) -> list[np.ndarray]:
+        """For each sentence, one row per word and one column for each of `labels`.
+
+        With `shared_as`, the title of a progress bar, the processes divide the work: all must make this call.
+        """
+        if any(isinstance(words, str) for words in sentences):
+            raise TypeError("each sentence is a list of words; `tag` takes raw text")
+        network, labels = self.network, self.network.labels
+        outputs = read_first_pieces(
+            lambda windows: network(windows).softmax(dim=-1),
+            network.split(sentences),
+            network.width,
+            shared_as=shared_as,
+        )
+        return [as_iob2(output.reshape(-1, len(labels)), labels) for output in outputs]
+
+    def tag_words(self, sentences: Sequence[Words], *, shared_as: str | None = None) -> list[list[str]]:
+        """One IOB2 tag for each word of each sentence."""
+        outputs = self.probabilities(sentences, shared_as=shared_as)
+        return [to_tags(decode(output, self.labels), len(output)) for output in outputs]
+
+    def tag_corpus(self, rows: Dataset, title: str = "tagging") -> list[list[str]]:
+        """One IOB2 tag for each token of each row. The processes divide the work: all must make this call.
+
+        A row with raw text is split into words anew, since its tokens were cut at the gold boundaries.
+        """
+        sentences = from_dataset(rows)
+        offsets = [list(split_words(sentence.text or "")) for sentence in sentences]
+        words = [
+            [sentence.text[start:end] for start, end in found] if sentence.text else sentence.tokens
+            for sentence, found in zip(sentences, offsets, strict=True)
+        ]
+        outputs = self.probabilities(words, shared_as=title)
+        tags = []
+        for sentence, found, output in zip(sentences, offsets, outputs, strict=True):
+            spans = decode(output, self.labels)
+            if sentence.text and sentence.offsets:
+                moved = (to_words(to_characters(span, found), sentence.offsets) for span in spans)
+                spans = outermost(span for span in moved if span.end > span.start)
+            tags.append(to_tags(spans, len(sentence.tokens)))
+        return tags
+
+    def tag(self, text: str) -> list[Entity]:
+        """The entities in raw text of any length."""
+        return next(self.tag_stream([text]))[1]
+
+    def tag_stream(self, texts: Iterable[str]) -> Iterator[tuple[str, list[Entity]]]:
+        """Each text with its entities, in order. Much faster than `tag` on each, and reads only a little ahead."""
+        finished: list[tuple[str, list[Entity]]] = []
+        pending: list[tuple[str, Offsets, list[Entity]]] = []
+        ahead = 0
+        for text in texts:
+            entities: list[Entity] = []
+            for offsets in split_sentences(text):
+                pending.append((text, offsets, entities))
+                ahead += len(offsets)
+                if ahead >= _READ_AHEAD:
+                    self._find_entities(pending)
+                    yield from finished
+                    finished, pending, ahead = [], [], 0
+            finished.append((text, entities))
+        self._find_entities(pending)
+        yield from finished
+
+    def _find_entities(self, pending: Sequence[tuple[str, Offsets, list[Entity]]]) -> None:
+        """Add the entities of each sentence to the list that comes with it."""
+        outputs = self.probabilities([[text[start:end] for start, end in offsets] for text, offsets, _ in pending])
+        for (text, offsets, entities), output in zip(pending, outputs, strict=True):
+            shares = type_probabilities(output)
+            for span in decode(output, self.labels):
+                score = shares[span.start : span.end, 1 + self.types.index(span.type)].mean()
+                start, end, type_, _ = to_characters(span, offsets)
+                entities.append(
+                    Entity(start=start, end=end, type=type_, text=text[start:end], score=round(float(score), 4))
+                )

@@ -1,0 +1,1 @@
+"""The one training loop, its batch plan and its checkpoints."""

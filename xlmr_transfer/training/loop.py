@@ -1,0 +1,90 @@
+"""The one training loop."""
+
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from torch.nn.functional import cross_entropy
+
+from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.runtime import keep_freed_memory, processes, progress
+from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.training.checkpoints import load_checkpoint, save_checkpoint
+from xlmr_transfer.training.examples import Example, make_examples
+from xlmr_transfer.training.plan import plan_batches, rate_factor, step_seed
+from xlmr_transfer.training.settings import TrainingSettings
+
+CHECKPOINT_SECONDS = 180.0
+_MAX_GRADIENT_NORM = 1.0
+
+
+def train(
+    network: Network,
+    sentences: Sequence[Sentence],
+    settings: TrainingSettings,
+    checkpoint: Path,
+    title: str = "training",
+) -> list[float]:
+    """Train in place and return the loss of each update. If `checkpoint` exists, go on from there."""
+    state = processes()
+    keep_freed_memory()
+    # The network chooses its own precision, so that training and tagging agree.
+    accelerator = Accelerator(mixed_precision="no")
+    examples = make_examples(network, sentences)
+    lengths = [len(example.pieces) for example in examples]
+    plan = plan_batches(lengths, settings.epochs, settings.batch_pieces, settings.seed)
+
+    network.to(state.device).train()
+    network.model.get_input_embeddings().requires_grad_(settings.train_embeddings)
+    optimizer = _make_optimizer(network, settings)
+    peak_rates = [group["lr"] for group in optimizer.param_groups]
+    losses = load_checkpoint(checkpoint, network, optimizer) if checkpoint.exists() else []
+    model, optimizer = accelerator.prepare(network, optimizer)
+
+    saved_at = time.monotonic()
+    with progress(title, total=len(plan), initial=len(losses), unit="step") as bar:
+        for step in range(len(losses), len(plan)):
+            torch.manual_seed(step_seed(settings.seed, step, state.process_index))
+            mine = [examples[index] for index in plan[step][state.process_index :: state.num_processes]]
+            loss = _summed_loss(model, mine, examples[0]) / sum(lengths[index] for index in plan[step])
+            accelerator.backward(loss * state.num_processes)  # the processes' gradients are averaged
+            norm = accelerator.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM)
+            if not math.isfinite(norm):
+                raise UserError(
+                    f"{title}: the loss or its gradient is not finite at step {step + 1}. "
+                    "Lower --learning-rate or use --precision float32; finished stages are kept."
+                )
+            for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
+                group["lr"] = peak * rate_factor(step, len(plan))
+            optimizer.step()
+            optimizer.zero_grad()
+
+            losses.append(accelerator.reduce(loss.detach(), "sum").item())
+            bar.set_postfix(loss=f"{np.mean(losses[-20:]):.3f}", refresh=False)
+            bar.update()
+            if state.is_main_process and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                save_checkpoint(checkpoint, network, optimizer, losses)
+                saved_at = time.monotonic()
+    accelerator.free_memory()
+    network.eval()
+    return losses
+
+
+def _make_optimizer(network: Network, settings: TrainingSettings) -> torch.optim.Optimizer:
+    head = list(network.model.classifier.parameters())
+    body = [weight for weight in network.parameters() if weight.requires_grad and weight not in set(head)]
+    groups = [{"params": body, "lr": settings.learning_rate}, {"params": head, "lr": settings.head_learning_rate}]
+    return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
+
+
+def _summed_loss(model: torch.nn.Module, batch: Sequence[Example], stand_in: Example) -> torch.Tensor:
+    if not batch:  # more processes than examples: this one must still join the exchange of gradients
+        return 0 * model([stand_in.pieces]).sum()
+    logits = model([example.pieces for example in batch])
+    targets = torch.from_numpy(np.concatenate([example.targets for example in batch]))
+    return cross_entropy(logits, targets.to(logits.device), reduction="sum")

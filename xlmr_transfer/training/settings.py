@@ -1,0 +1,13 @@
+"""The settings of one stretch of training."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    epochs: int = 3
+    learning_rate: float = 5e-5
+    head_learning_rate: float = 5e-4
+    batch_pieces: int = 384  # in one update, over all processes together
+    train_embeddings: bool = False
+    seed: int = 0
