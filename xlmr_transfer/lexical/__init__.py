@@ -1,0 +1,1 @@
+"""Static vectors and other knowledge about words."""

@@ -1,0 +1,41 @@
+"""Static vectors from a multilingual sentence encoder: what it makes of a piece with no context."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from transformers import AutoModel
+
+from xlmr_transfer.encoding.packing import run_packed
+from xlmr_transfer.encoding.pieces import PieceSplitter
+from xlmr_transfer.encoding.reading import batch_budget
+from xlmr_transfer.encoding.windows import fill_batches
+from xlmr_transfer.hub.pretrained import load_model, load_tokenizer
+from xlmr_transfer.runtime import processes, progress
+
+
+class SentenceEncoder:
+    def __init__(self, name: str) -> None:
+        self.model = load_model(AutoModel, name)[0].to(processes().device).eval()
+        self.splitter = PieceSplitter(load_tokenizer(name))
+        self._vocabulary = self.splitter.tokenizer.get_vocab()
+
+    def piece_vectors(self, pieces: Sequence[str], spellings: Sequence[str]) -> np.ndarray:
+        """A piece that the encoder's own vocabulary lacks is read by its spelling."""
+        spelled = self.splitter.split([[spelling] for spelling in spellings])
+        known = self._vocabulary
+        return self._pool(
+            [[known[piece]] if piece in known else ids for piece, (ids,) in zip(pieces, spelled, strict=True)]
+        )
+
+    @torch.no_grad()
+    def _pool(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:
+        framed = [[*self.splitter.prefix, *ids, *self.splitter.suffix] for ids in sequences]
+        lengths = [len(ids) for ids in framed]
+        vectors = np.zeros((len(framed), self.model.config.hidden_size), np.float32)
+        batches = fill_batches(range(len(framed)), lengths, batch_budget())
+        for batch in progress("static vectors", iterable=batches, unit="batch", delay=2):
+            states = run_packed(self.model, [framed[index] for index in batch])
+            parts = states.split([lengths[index] for index in batch])
+            vectors[batch] = torch.stack([part.mean(dim=0) for part in parts]).cpu().numpy()
+        return vectors

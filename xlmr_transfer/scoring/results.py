@@ -1,0 +1,85 @@
+"""The shape of `results.json`, and the tables that are printed from it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.files import read_json, write_json
+
+FORMAT = 1
+MEAN = "mean"
+
+# language (or MEAN) -> arm -> scores. All but the control's have a `difference` from it, with its interval.
+Table = dict[str, dict[str, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Results:
+    key: str  # of everything that the models and the choice among them depend on
+    control: str
+    best: str
+    selection: dict[str, float]  # each arm's mean F1 over the development sets
+    development: dict[str, Table]
+    tests: dict[str, Table]
+    data: list[dict[str, Any]]
+    settings: dict[str, Any]
+    environment: dict[str, Any]
+    stages: list[dict[str, Any]]
+    remarks: list[str] = field(default_factory=list)
+
+    def save(self, path: Path) -> None:
+        write_json(path, {"format": FORMAT} | _rounded(asdict(self)))
+
+    @classmethod
+    def load(cls, path: Path) -> "Results":
+        content = read_json(path)
+        if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
+            raise UserError(f"{path} is no results file of format {FORMAT}. If it is newer, upgrade xlmr_transfer.")
+        return cls(**content)
+
+    def verdict(self) -> str:
+        scores = ", ".join(f"{arm} {100 * score:.1f}" for arm, score in self.selection.items())
+        return f"Best on development data: {self.best} ({scores})."
+
+    def summary(self) -> str:
+        """The test tables in Markdown, then the verdict."""
+        tables = [f"{name}: entity F1\n\n{markdown(table_rows(table))}" for name, table in self.tests.items()]
+        return "\n\n".join([*tables, *self.remarks, self.verdict()])
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_rounded(item) for item in value]
+    return float(f"{value:.6g}") if isinstance(value, float) else value
+
+
+def show_difference(difference: dict[str, float]) -> str:
+    value, low, high = (100 * difference[name] for name in ("value", "low", "high"))
+    return f"{value:+.1f} [{low:+.1f}, {high:+.1f}]"
+
+
+def table_rows(table: Table) -> list[list[str]]:
+    """Languages by methods, under a header. A difference from the control follows each method."""
+    rows = []
+    for language, arms in table.items():
+        header, row = ["language"], [language]
+        for arm, scores in arms.items():
+            header.append(arm)
+            row.append(f"{100 * scores['f1']:.1f}")
+            if "difference" in scores:
+                header.append("difference [95%]")
+                row.append(show_difference(scores["difference"]))
+        rows.append(row)
+    return [header, *rows]
+
+
+def markdown(rows: Sequence[Sequence[str]]) -> str:
+    """A table that also lines up in a terminal. The first row is the header."""
+    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+    rule = ["-" * widths[0]] + ["-" * (width - 1) + ":" for width in widths[1:]]
+    lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in [rows[0], rule, *rows[1:]])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

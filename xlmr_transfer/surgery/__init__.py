@@ -1,0 +1,1 @@
+"""Edits to the embedding matrix, and the methods that choose them."""
