@@ -1,0 +1,44 @@
+"""Running a recipe: its settings become flags, and its results a table."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from xlmr_transfer.cli.console import console, is_main_process
+from xlmr_transfer.cli.flags import Parser, add_settings, apply_settings
+from xlmr_transfer.experiments.settings import RunConfig
+
+if TYPE_CHECKING:
+    from xlmr_transfer.experiments.run import Run
+
+
+def run_recipe(config: RunConfig, argv: Sequence[str] | None = None) -> None:
+    with console():
+        parser = Parser(description=sys.modules["__main__"].__doc__)
+        add_settings(parser, config)
+        run_with_flags(config, parser.parse_args(argv))
+
+
+def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
+    from xlmr_transfer.experiments.transfer import transfer
+
+    run = transfer(apply_settings(config, arguments))
+    if is_main_process():
+        print(run.results.summary())
+        print(f"The {run.results.best} model is in {run.best}.")
+        if arguments.demo:
+            _show_samples(run)
+
+
+def _show_samples(run: "Run") -> None:
+    from xlmr_transfer.corpora.readers.starter import read_starter
+    from xlmr_transfer.taggers.tagger import Tagger
+
+    print("\nThe starter corpus is tiny and model-labelled: these scores show that the code runs, and no more.\n")
+    languages = [part["lang"] for part in run.results.data if part["role"] == "test"]
+    texts = [read_starter(lang)["test"][2 * i + j].text or "" for i, lang in enumerate(languages) for j in (0, 1)]
+    for text, entities in Tagger.from_pretrained(run.best).tag_stream(texts):
+        for entity in reversed(entities):
+            text = f"{text[: entity['start']]}[{entity['text']}|{entity['type']}]{text[entity['end'] :]}"
+        print(text)

@@ -1,0 +1,167 @@
+"""The data of a run, under the protocol: nothing that is scored is trained on, and budgets are seeded."""
+
+import hashlib
+import json
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from xlmr_transfer.corpora.loading import Corpus, keep_types, open_corpus
+from xlmr_transfer.corpora.names import CorpusName, expand
+from xlmr_transfer.corpora.rows import Sentence, count_words, types_of
+from xlmr_transfer.corpora.sampling import documents, fingerprints, sample, without
+from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.experiments.settings import RunConfig
+
+logger = logging.getLogger(__name__)
+
+# Runs with different seeds are scored on the same sample, so that their scores can be compared.
+_SCORING_SEED = 0
+
+
+def digest(sentences: Iterable[Sentence]) -> str:
+    """Of all that a model can see in these sentences."""
+    hasher = hashlib.sha256()
+    for sentence in sentences:
+        hasher.update(json.dumps([sentence.tokens, sentence.tags, sentence.text]).encode())
+    return hasher.hexdigest()
+
+
+@dataclass(frozen=True)
+class Part:
+    """Sentences of one corpus in one language, in one role."""
+
+    corpus: str  # parts of one corpus share a table
+    lang: str
+    sentences: list[Sentence]
+    licence: str = "unknown"
+    annotated_types: list[str] | None = None  # all that its annotators looked for, where that is known
+    overlapping: int = 0  # sentences left out because they are scored
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.sentences)
+
+    @property
+    def name(self) -> str:
+        return f"{self.corpus} {self.lang}"
+
+    def describe(self, role: str) -> dict[str, Any]:
+        return {
+            "role": role,
+            "corpus": self.corpus,
+            "lang": self.lang,
+            "licence": self.licence,
+            "sentences": len(self.sentences),
+            "words": count_words(self.sentences),
+            "overlapping": self.overlapping,
+        }
+
+    def excluding(self, held_out: set[str]) -> "Part":
+        kept = without(self.sentences, held_out)
+        if dropped := len(self.sentences) - len(kept):
+            logger.info("%s: %d sentences left out, since they are also scored", self.name, dropped)
+        return replace(self, sentences=kept, overlapping=dropped)
+
+    def sampled(self, words: int | None, seed: int, *, whole_documents: bool = False) -> "Part":
+        return replace(self, sentences=sample(self.sentences, words, seed, whole_documents=whole_documents))
+
+
+def is_language_code(name: CorpusName) -> bool:
+    return str(name) == name.source and re.fullmatch(r"[a-z]{2,3}(-[A-Za-z]{2,4})?", name.source) is not None
+
+
+def parts_of(corpus: Corpus, *preferred_splits: str) -> list[Part]:
+    by_language = defaultdict(list)
+    for sentence in corpus.split(*preferred_splits):
+        by_language[sentence.lang].append(sentence)
+    title = str(corpus.name._replace(lang=""))
+    if corpus.entry is None:
+        return [Part(title, lang, sentences) for lang, sentences in by_language.items()]
+    if corpus.entry.letter and not corpus.name.split and preferred_splits[0] == "test":
+        title = f"{corpus.entry.letter} ({title})"
+    return [Part(title, lang, rows, corpus.entry.licence, corpus.types) for lang, rows in by_language.items()]
+
+
+class RunData:
+    """Opens each corpus once. Scored data is settled first, and then kept out of all other data."""
+
+    def __init__(self, config: RunConfig, fallbacks: Sequence[Sequence[CorpusName]]) -> None:
+        """Where no development or test data is named, the first of `fallbacks` that has such splits gives it."""
+        self.config = config
+        self._corpora: dict[CorpusName, Corpus] = {}
+        self.described: list[dict[str, Any]] = []
+        tests = self._scored(config.tests, fallbacks, "test")
+        self._held_out = fingerprints(sentence for part in tests for sentence in part.sentences)
+        development = self._scored(config.development, fallbacks, "validation", "test")
+        development = [part.excluding(self._held_out) for part in development]
+        self._held_out |= fingerprints(sentence for part in development for sentence in part.sentences)
+        self.development = self._use(
+            "development", [part.sampled(config.development_words, _SCORING_SEED) for part in development]
+        )
+        self.tests = self._use("test", [self._budgeted_test(part) for part in tests])
+        if not self.development:
+            raise UserError("there is no development data to choose a model on. Name some with --development.")
+
+    def open(self, name: CorpusName) -> Corpus:
+        whole = name._replace(split="")
+        if whole not in self._corpora:
+            self._corpora[whole] = open_corpus(whole)
+            self._corpora[whole].notes.log(str(whole))
+        return replace(self._corpora[whole], name=name)
+
+    def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
+        parts = parts_of(self.open(name), "train")
+        parts = [part.excluding(self._held_out).sampled(words, self.config.seed) for part in parts]
+        if self.config.types:
+            parts = [replace(part, sentences=keep_types(part.sentences, self.config.types)) for part in parts]
+        return self._use(role, parts, may_be_empty=words == 0)
+
+    def unlabelled(self, names: Sequence[str], languages: Sequence[str]) -> list[Part]:
+        parts = []
+        for name in expand(names):
+            entry = TEXTS.get(name.source)
+            if not name.lang and entry is None:
+                raise UserError(f"name the language of {name.source} after a colon, as in {name.source}:uk.")
+            offered = [lang for lang in languages if entry and lang in entry.languages]
+            for lang in [name.lang] if name.lang else offered:
+                sentences = read_unlabelled(name._replace(lang=lang))
+                part = Part(name.source, lang, sentences, entry.licence if entry else "unknown")
+                parts.append(part.excluding(self._held_out))
+        return self._use("unlabelled", parts)
+
+    def types(self, training: Iterable[Part]) -> list[str]:
+        """The entity types that the run learns."""
+        found = types_of(sentence for part in training for sentence in part.sentences)
+        if missing := sorted(set(self.config.types) - set(found)):
+            raise UserError(f"the training data has no entity of type {missing[0]}. Check --types and the budgets.")
+        if not found:
+            raise UserError("the training data has no entities. Check its tag column.")
+        for part in [*self.development, *self.tests]:
+            if not set(found) & set(types_of(part.sentences)):
+                raise UserError(f"{part.name} has no entity of the training data's types, {', '.join(found)}.")
+        return found
+
+    def _scored(self, names: Sequence[str], fallbacks: Sequence[Sequence[CorpusName]], *splits: str) -> list[Part]:
+        chosen = expand(names)
+        for group in fallbacks:
+            chosen = chosen or [name for name in group if not name.split and splits[0] in self.open(name).splits]
+        return [part for name in dict.fromkeys(chosen) for part in parts_of(self.open(name), *splits)]
+
+    def _budgeted_test(self, part: Part) -> Part:
+        has_documents = len(documents(part.sentences)) < len(part.sentences)
+        return part.sampled(self.config.test_words if has_documents else None, _SCORING_SEED, whole_documents=True)
+
+    def _use(self, role: str, parts: list[Part], *, may_be_empty: bool = False) -> list[Part]:
+        for part in parts:
+            if not part.sentences and not may_be_empty:
+                raise UserError(
+                    f"no {role} sentence is left in {part.name}: all are also scored. Give each role its own data."
+                )
+        self.described += [part.describe(role) for part in parts]
+        return parts

@@ -1,0 +1,127 @@
+"""A model as the chain of stages that makes it.
+
+A chain's key is known before any work is done, so only what is missing gets built, and arms that
+begin alike share their first stages.
+"""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import load_file, save_file
+
+from xlmr_transfer.corpora.rows import Sentence, count_words
+from xlmr_transfer.experiments.data import digest
+from xlmr_transfer.experiments.stages import Stages, stage_key
+from xlmr_transfer.files import remove, write_json
+from xlmr_transfer.hub.pretrained import revision
+from xlmr_transfer.runtime import Precision, processes, resolve_precision
+from xlmr_transfer.surgery.edits import EDITS_FILE, Edit, apply_edits, load_edits, save_edits
+from xlmr_transfer.taggers.encoder import EncoderNetwork
+from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.training.checkpoints import load_weights, trainable
+from xlmr_transfer.training.loop import train
+from xlmr_transfer.training.settings import TrainingSettings
+
+WEIGHTS_FILE = "weights.safetensors"
+LOG_FILE = "log.json"
+
+
+class Model(ABC):
+    def __init__(self, stages: Stages, key: str, parents: Sequence["Model"] = ()) -> None:
+        self.stages, self.key, self.parents = stages, key, parents
+
+    @abstractmethod
+    def build(self) -> Network:
+        """A network of its own, from the cache where possible."""
+
+    def untrained(self) -> Network:
+        """The network with its edits but without its training: all that stored weights leave out."""
+        return self.parents[0].untrained()
+
+    def edits(self) -> list[Edit]:
+        return self.parents[0].edits() if self.parents else []
+
+    def lineage(self) -> list["Model"]:
+        """Every model that this one comes from, each once, ending with itself."""
+        ancestors = [model for parent in self.parents for model in parent.lineage()]
+        return list({model.key: model for model in [*ancestors, self]}.values())
+
+
+class Pretrained(Model):
+    def __init__(self, stages: Stages, name: str, labels: list[str], seed: int, precision: Precision) -> None:
+        self.name, self.labels, self.seed, self.precision = name, labels, seed, resolve_precision(precision)
+        super().__init__(stages, stage_key("start", revision(name), labels, seed, self.precision))
+
+    def build(self) -> Network:
+        network = EncoderNetwork.with_new_head(self.name, self.labels, self.seed)
+        network.precision = self.precision
+        return network
+
+    def untrained(self) -> Network:
+        return self.build()
+
+
+class Edited(Model):
+    def __init__(self, parent: Model, title: str, identity: Any, choose: Callable[[set[int]], list[Edit]]) -> None:
+        """`choose` is told which rows are set already. `identity` is all else that its answer depends on."""
+        super().__init__(parent.stages, stage_key("edit", parent.key, identity), [parent])
+        self.title, self._choose = title, choose
+
+    def _own_edits(self) -> list[Edit]:
+        earlier = {edit.row for edit in self.parents[0].edits()} if not self.stages.has(self.key) else set()
+
+        def fill(folder: Path) -> None:
+            edits = self._choose(earlier)
+            save_edits(edits, folder / EDITS_FILE)
+            write_json(folder / LOG_FILE, {"title": self.title, "edits": len(edits)})
+
+        return load_edits(self.stages.ensure(self.key, fill) / EDITS_FILE)
+
+    def _edit(self, network: Network) -> Network:
+        apply_edits(network.model.get_input_embeddings().weight, self._own_edits())
+        return network
+
+    def build(self) -> Network:
+        return self._edit(self.parents[0].build())
+
+    def untrained(self) -> Network:
+        return self._edit(self.parents[0].untrained())
+
+    def edits(self) -> list[Edit]:
+        return self.parents[0].edits() + self._own_edits()
+
+
+class Trained(Model):
+    def __init__(self, parent: Model, title: str, sentences: Sequence[Sentence], settings: TrainingSettings) -> None:
+        super().__init__(parent.stages, stage_key("train", parent.key, digest(sentences), asdict(settings)), [parent])
+        self.title, self.sentences, self.settings = title, sentences, settings
+
+    def build(self) -> Network:
+        if self.stages.has(self.key, WEIGHTS_FILE):
+            network = self.untrained()
+            load_weights(network, load_file(self.stages.path(self.key) / WEIGHTS_FILE))
+            return network
+        network = self.parents[0].build()
+        checkpoint = self.stages.path(f"{self.key}.unfinished.safetensors")
+        started = time.monotonic()
+        losses = train(network, self.sentences, self.settings, checkpoint, self.title)
+        log = {
+            "title": self.title,
+            "words": count_words(self.sentences),
+            "epochs": self.settings.epochs,
+            "seconds": round(time.monotonic() - started),
+            "losses": losses,
+        }
+
+        def fill(folder: Path) -> None:
+            save_file(trainable(network), folder / WEIGHTS_FILE)
+            write_json(folder / LOG_FILE, log)
+
+        self.stages.write(self.key, fill)
+        if processes().is_main_process:
+            remove(checkpoint)
+        return network

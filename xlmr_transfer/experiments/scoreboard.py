@@ -1,0 +1,67 @@
+"""Scoring the arms of a run side by side, each against the control."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from xlmr_transfer.corpora.loading import keep_types
+from xlmr_transfer.corpora.sampling import documents
+from xlmr_transfer.experiments.data import Part
+from xlmr_transfer.scoring.intervals import interval, resampled_f1, tally
+from xlmr_transfer.scoring.metric import EntityF1
+from xlmr_transfer.scoring.results import MEAN, Table
+from xlmr_transfer.text.spans import Span, to_tags
+
+Predictions = list[list[Span]]
+
+
+def scored_types(part: Part, model_types: Collection[str]) -> list[str]:
+    """The model's types, less those that the corpus is known not to label."""
+    return [type_ for type_ in model_types if part.annotated_types is None or type_ in part.annotated_types]
+
+
+def score_part(part: Part, predicted: Predictions, types: Collection[str]) -> tuple[dict[str, Any], np.ndarray]:
+    """The scores over `types`, and the counts of each sentence for the bootstrap."""
+    gold = keep_types(part.sentences, types)
+    predicted = [[span for span in spans if span.type in types] for spans in predicted]
+    tags = [to_tags(spans, len(row.tokens)) for row, spans in zip(gold, predicted, strict=True)]
+    scores = EntityF1().compute(predictions=tags, references=[row.tags for row in gold])
+    return scores, tally([row.spans for row in gold], predicted)
+
+
+def score_tables(
+    parts: Sequence[Part], predictions: Mapping[str, Sequence[Predictions]], types: Collection[str]
+) -> dict[str, Table]:
+    """A table for each corpus. `predictions` has, for each arm and the control first, those of each part."""
+    tables: dict[str, Table] = defaultdict(dict)
+    draws: dict[str, dict[str, dict[str, np.ndarray]]] = defaultdict(dict)
+    for number, part in enumerate(parts):
+        units = documents(part.sentences)
+        tables[part.corpus][part.lang], draws[part.corpus][part.lang] = {}, {}
+        for arm, predicted in predictions.items():
+            scores, counts = score_part(part, predicted[number], scored_types(part, types))
+            tables[part.corpus][part.lang][arm] = scores
+            draws[part.corpus][part.lang][arm] = resampled_f1(counts, units, seed=number)
+    for corpus, table in tables.items():
+        if len(table) > 1:
+            table[MEAN] = {arm: _mean([row[arm] for row in table.values()]) for arm in predictions}
+            rows = draws[corpus].values()
+            draws[corpus][MEAN] = {arm: np.mean([row[arm] for row in rows], axis=0) for arm in predictions}
+        control, *methods = predictions
+        for lang, row in table.items():
+            for arm in methods:
+                paired = draws[corpus][lang][arm] - draws[corpus][lang][control]
+                row[arm]["difference"] = interval(row[arm]["f1"] - row[control]["f1"], paired)
+    return dict(tables)
+
+
+def _mean(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    means = {name: float(np.mean([row[name] for row in rows])) for name in ("precision", "recall", "f1")}
+    return means | {"support": sum(row["support"] for row in rows)}
+
+
+def selection_score(tables: Mapping[str, Table], arm: str) -> float:
+    """Each development corpus has an equal say, however many languages it has."""
+    return float(np.mean([[*table.values()][-1][arm]["f1"] for table in tables.values()]))

@@ -1,0 +1,104 @@
+"""The settings of a run. Every field is also a flag, with its `help`."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
+
+from xlmr_transfer.corpora.names import CorpusName, expand
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.training.settings import TrainingSettings
+
+CONTROL = "control"
+STARTER_LANGUAGES = ("pl", "ru", "cs", "be", "en")
+
+
+def setting(default: Any, help: str, *, above: float | None = None, least: float | None = None) -> Any:
+    metadata = {"help": help, "above": above, "least": least}
+    if isinstance(default, list):
+        return field(default_factory=default.copy, metadata=metadata)
+    return field(default=default, metadata=metadata)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunConfig:
+    """What every kind of run has: an encoder to train, data to choose and to score on, and a folder."""
+
+    output_dir: str = setting("runs/transfer", "the run folder")
+    overwrite: bool = setting(False, "replace the models of a finished run that had other settings or data")
+    arm: str | None = setting(None, "also write this method's model to a folder of its name")
+    development: list[str] = setting([], "corpora that choose the best method; by default, validation splits")
+    tests: list[str] = setting([], "corpora that are only scored; by default, test splits")
+    types: list[str] = setting([], "the entity types to learn; by default, all in the training data")
+    development_words: int | None = setting(None, "word budget of each development corpus", above=0)
+    test_words: int | None = setting(
+        None, "word budget of each test corpus that has documents; one of loose sentences stays whole", above=0
+    )
+    model: str = setting("FacebookAI/xlm-roberta-base", "the encoder: a Hub id or a folder")
+    learning_rate: float = setting(5e-5, "peak rate of the encoder", above=0)
+    head_learning_rate: float = setting(5e-4, "peak rate of the linear head", above=0)
+    batch_pieces: int = setting(384, "pieces in one update, over all processes together", above=0)
+    train_embeddings: bool = setting(False, "train the embedding matrix too, as the paper does")
+    precision: Literal["auto", "float32", "bfloat16"] = setting("auto", "auto is bfloat16 where it is native")
+    seed: int = setting(0, "of the training samples, the head, the batches and dropout", least=0)
+
+    def __post_init__(self) -> None:
+        for item in fields(self):
+            value, flag = getattr(self, item.name), "--" + item.name.replace("_", "-")
+            above, least = item.metadata["above"], item.metadata["least"]
+            if callable(item.default_factory) and isinstance(value, str):
+                raise UserError(f"{item.name} is a list: write [{value!r}].")
+            if value is not None and above is not None and not value > above:
+                raise UserError(f"{flag} is {value}; it must be above {above}.")
+            if value is not None and least is not None and value < least:
+                raise UserError(f"{flag} is {value}; it must be at least {least}.")
+
+    def training(self, epochs: int) -> TrainingSettings:
+        return TrainingSettings(
+            epochs, self.learning_rate, self.head_learning_rate, self.batch_pieces, self.train_embeddings, self.seed
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransferConfig(RunConfig):
+    """Train on the donors, then go through the recipients once for each method, and once as the control."""
+
+    donors: list[str] = setting([], "labelled corpora to learn from first")
+    recipients: list[str] = setting([], "in order: corpora, or the bare code of a language with no labels")
+    unlabelled: list[str] = setting([], "plain text: FILE:LANG, or ntrex for every language of the run")
+    methods: list[str] = setting(["wechsel"], "what to compare with the control")
+    donor_words: int | None = setting(None, "word budget of each donor", above=0)
+    recipient_words: int | None = setting(None, "word budget of each recipient", least=0)
+    donor_epochs: int = setting(3, "passes over the donors", above=0)
+    recipient_epochs: int = setting(1, "passes over each recipient", least=0)
+    vectors: str = setting(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the sentence encoder of WECHSEL's vectors"
+    )
+    neighbours: int = setting(5, "WECHSEL's k", above=0)
+    temperature: float = setting(0.1, "of WECHSEL's softmax", above=0)
+
+    def quick(self) -> Self:
+        """Small word budgets, for a CPU."""
+        return replace(
+            self,
+            donor_words=24_000,
+            recipient_words=4_000,
+            development_words=4_000,
+            test_words=4_000,
+            output_dir=f"{self.output_dir}-quick",
+        )
+
+    def demo(self) -> Self:
+        """The same run on the starter corpus, where Belarusian plays the language with no labels."""
+        donors = [name.lang for name in expand(self.donors) if name.lang in STARTER_LANGUAGES] or ["pl"]
+        labelled = [lang for lang in ("pl", "ru", "cs") if lang not in donors]
+        return replace(
+            self,
+            donors=[str(CorpusName("starter", lang)) for lang in donors],
+            recipients=[*(f"starter:{lang}" for lang in labelled), "be"],
+            unlabelled=["starter:be"],
+            development=[f"starter:{lang}" for lang in labelled],
+            tests=[f"starter:{lang}" for lang in [*labelled, "be"]],
+            donor_epochs=8,
+            recipient_epochs=2,
+            batch_pieces=192,
+            output_dir=f"{self.output_dir}-demo",
+        )
