@@ -26,9 +26,11 @@ def as_iob2(probabilities: np.ndarray, labels: Sequence[str]) -> np.ndarray:
         has_opener.add(name)
     for begin in range(1, len(names), 2):
         if names[begin] not in has_opener:
-            # IO tags: a word opens an entity as far as the word before it is outside one.
+            # IO and IOE tags: a word opens an entity as far as the word before it leaves none open.
             inside = restated[:, begin + 1]
-            restated[:, begin] = inside * (1 - np.concatenate([[0], inside[:-1]]))
+            ends = [part == ("E", split_tag(names[begin])[1]) for part in parts]
+            left_open = inside - probabilities[:, ends].sum(axis=1)
+            restated[:, begin] = inside * (1 - np.concatenate([[0], left_open[:-1]]).clip(0, 1))
             inside -= restated[:, begin]
     return restated
 
