@@ -23,6 +23,8 @@ class PieceSplitter:
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
         self._specials = regex.compile(r"\L<specials>", specials=tokenizer.all_special_tokens)
+        # The normaliser can still make one, out of `＜s＞`, and so can running text, out of `[ SEP ]`.
+        self._unknown_for = dict.fromkeys(tokenizer.all_special_ids, tokenizer.unk_token_id)
         frame = tokenizer("a", return_special_tokens_mask=True)
         is_special = frame["special_tokens_mask"]
         self.prefix: list[int] = frame["input_ids"][: is_special.index(0)]
@@ -55,7 +57,7 @@ class PieceSplitter:
                 # By its last character, so that a piece which is only a space goes with the next word.
                 owner = bisect_left(ends, max(end, start + 1))
                 if owner < len(pieces):
-                    pieces[owner].append(piece)
+                    pieces[owner].append(self._unknown_for.get(piece, piece))
             split.append([word[:MAX_PIECES_PER_WORD] or filler for word in pieces])
         return split
 
