@@ -1,0 +1,66 @@
+"""Work that must come out the same on any number of processes, and a way to run it on several."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import torch
+
+from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.corpora.rows import to_dataset
+from xlmr_transfer.encoding import reading
+from xlmr_transfer.runtime import processes
+from xlmr_transfer.taggers.encoder import EncoderNetwork
+from xlmr_transfer.taggers.tagger import Tagger
+from xlmr_transfer.text.spans import label_names
+from xlmr_transfer.training import loop
+from xlmr_transfer.training.settings import TrainingSettings
+
+SENTENCES = read_starter("pl")["train"][:10]
+LABELS = label_names(["PER", "LOC", "ORG"])
+SETTINGS = TrainingSettings(epochs=2, learning_rate=1e-3, head_learning_rate=1e-3, batch_pieces=130)
+
+
+def train_and_tag(encoder, folder):
+    """Leaves the last checkpoint in `folder`, and returns what this process saw."""
+    network = EncoderNetwork.with_new_head(encoder, LABELS, seed=0)
+    rows = to_dataset(SENTENCES[:5])
+    # Untrained, so that the tags are not all O.
+    in_one_batch = Tagger(network).tag_corpus(rows)
+    with patch.object(reading, "batch_budget", return_value=1):
+        in_five_batches = Tagger(network).tag_corpus(rows)
+    with patch.object(loop, "CHECKPOINT_SECONDS", 0):
+        losses = loop.train(network, SENTENCES, SETTINGS, folder / "checkpoint.safetensors")
+    return {"processes": processes().num_processes, "tags": [in_one_batch, in_five_batches], "losses": losses}
+
+
+def on_processes(count, encoder, folder):
+    """Launchers listen on every interface, so the ranks meet through a file and talk over loopback."""
+    shared = os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
+    shared |= {"WORLD_SIZE": str(count), "LOCAL_WORLD_SIZE": str(count), "CUDA_VISIBLE_DEVICES": ""}
+    ranks = [
+        subprocess.Popen(
+            [sys.executable, "-m", "tests.ranks", encoder, folder],
+            cwd=Path(__file__).parents[1],
+            env=shared | {"RANK": str(rank), "LOCAL_RANK": str(rank)},
+        )
+        for rank in range(count)
+    ]
+    try:
+        assert [rank.wait(timeout=300) for rank in ranks] == [0] * count
+    finally:
+        for rank in ranks:
+            rank.kill()
+    return [json.loads((folder / f"{rank}.json").read_text()) for rank in range(count)]
+
+
+if __name__ == "__main__":
+    encoder, folder = sys.argv[1], Path(sys.argv[2])
+    rank, count = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
+    torch.distributed.init_process_group("gloo", (folder / "rendezvous").as_uri(), rank=rank, world_size=count)
+    (folder / f"{rank}.json").write_text(json.dumps(train_and_tag(encoder, folder)))
+    torch.distributed.barrier()
+    torch.distributed.destroy_process_group()

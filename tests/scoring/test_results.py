@@ -1,0 +1,44 @@
+from dataclasses import replace
+
+import pytest
+
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.scoring.results import Results
+
+GAIN = {"value": 0.025, "low": -0.01, "high": 0.06}
+RESULTS = Results(
+    key="key",
+    control="control",
+    best="wechsel",
+    selection={"control": 0.5, "wechsel": 2 / 3},
+    development={},
+    tests={"starter": {"be": {"control": {"f1": 0.7}, "wechsel": {"f1": 0.725, "difference": GAIN}}}},
+    data=[],
+    settings={},
+    environment={},
+    stages=[],
+)
+
+
+def test_results_come_back_rounded_to_six_figures(tmp_path):
+    RESULTS.save(tmp_path / "results.json")
+    assert Results.load(tmp_path / "results.json") == replace(RESULTS, selection={"control": 0.5, "wechsel": 0.666667})
+
+
+@pytest.mark.parametrize("content", ['{"format": 2}', "[]", "{"])
+def test_another_file_is_refused_by_name(content, tmp_path):
+    (tmp_path / "other.json").write_text(content)
+    with pytest.raises(UserError, match=r"other\.json is no"):
+        Results.load(tmp_path / "other.json")
+
+
+def test_the_summary_shows_each_method_beside_the_control():
+    assert RESULTS.summary().splitlines() == [
+        "starter: entity F1",
+        "",
+        "| language | control | wechsel |  difference [95%] |",
+        "| -------- | ------: | ------: | ----------------: |",
+        "| be       |    70.0 |    72.5 | +2.5 [-1.0, +6.0] |",
+        "",
+        "Best on development data: wechsel (control 50.0, wechsel 66.7).",
+    ]
