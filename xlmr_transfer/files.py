@@ -11,6 +11,8 @@ from safetensors import SafetensorError
 
 from xlmr_transfer.errors import UserError, first_line
 
+_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
 
 def remove(path: Path) -> None:
     """Delete a file or a folder, if it is there. A folder never lies half deleted under its own name."""
@@ -55,3 +57,8 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_bytes())
     except ValueError as error:
         raise UserError(f"{path} is not valid JSON: {error}. Restore the file or delete it.") from error
+
+
+def json_line(value: Any) -> str:
+    """Readable in any script, and one line even to a reader that also breaks at Unicode's line separators."""
+    return json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n"

@@ -1,10 +1,13 @@
 """Results go to standard output; logs and the one line about a mistake go to standard error."""
 
+import io
+import json
 import logging
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from xlmr_transfer.errors import UserError
 
@@ -13,8 +16,23 @@ def is_main_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
+def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
+    from xlmr_transfer.scoring.results import markdown
+
+    if as_json:
+        print(json.dumps(scores, ensure_ascii=False))
+        return
+    rows = [
+        [name, *(f"{100 * row[column]:.1f}" for column in ("precision", "recall", "f1")), str(row["support"])]
+        for name, row in [*scores["types"].items(), ("all", scores)]
+    ]
+    print(markdown([["", "precision", "recall", "F1", "support"], *rows]))
+
+
 @contextmanager
 def console() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale: JSON is UTF-8
     logger = logging.getLogger("xlmr_transfer")
     handler = logging.StreamHandler()
     logger.addHandler(handler)

@@ -1,6 +1,7 @@
 """A flag for every field of a settings object."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import fields, replace
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, get_args, get_origin
@@ -18,6 +19,13 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message}. See `{self.prog} --help`.")
+
+
+def add_command(commands: Any, run: Callable[[argparse.Namespace], None]) -> argparse.ArgumentParser:
+    """A command with the function's name, and its docstring for help."""
+    parser = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    return parser
 
 
 def add_settings(parser: argparse.ArgumentParser, config: Any) -> None:

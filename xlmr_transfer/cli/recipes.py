@@ -3,24 +3,33 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from xlmr_transfer.cli.console import console, is_main_process
-from xlmr_transfer.cli.flags import Parser, add_settings, apply_settings
-from xlmr_transfer.experiments.settings import RunConfig
+from xlmr_transfer.cli.flags import Parser, add_command, add_settings, apply_settings
+from xlmr_transfer.experiments.settings import TransferConfig
 
 if TYPE_CHECKING:
     from xlmr_transfer.experiments.run import Run
 
 
-def run_recipe(config: RunConfig, argv: Sequence[str] | None = None) -> None:
+def register(commands: Any) -> None:
+    add_settings(add_command(commands, train), TransferConfig())
+
+
+def train(arguments: argparse.Namespace) -> None:
+    """Train a tagger from donor corpora, and compare each method with the control."""
+    run_with_flags(TransferConfig(), arguments)
+
+
+def run_recipe(config: TransferConfig, argv: Sequence[str] | None = None) -> None:
     with console():
         parser = Parser(description=sys.modules["__main__"].__doc__)
         add_settings(parser, config)
         run_with_flags(config, parser.parse_args(argv))
 
 
-def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
+def run_with_flags(config: TransferConfig, arguments: argparse.Namespace) -> None:
     from xlmr_transfer.experiments.transfer import transfer
 
     run = transfer(apply_settings(config, arguments))

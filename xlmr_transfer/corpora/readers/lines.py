@@ -1,31 +1,54 @@
 """Bytes to text, and text to lines."""
 
-import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import webencodings
 
 from xlmr_transfer.errors import UserError
 
-# Not `str.splitlines`, which also breaks at U+0085 and U+2028.
-_NEWLINE = re.compile(r"\r\n|\n|\r")
+_CHUNK_BYTES = 1 << 16
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
-    """The file's text, with its line ends as they are. A byte-order mark overrules `encoding`."""
+def _decode(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
+    """A byte-order mark overrules `encoding`."""
+    if webencodings.lookup(encoding) is None:
+        raise UserError(f"there is no encoding {encoding}. Give --encoding a name such as windows-1250 or koi8-r.")
+    line = 1
     try:
-        return webencodings.decode(path.read_bytes(), encoding, errors="strict")[0]
+        chunks = iter(lambda: file.readline(_CHUNK_BYTES), b"")
+        for text in webencodings.iter_decode(chunks, encoding, errors="strict")[0]:
+            if "\0" in text:
+                raise UserError(f"{name}:{line}: not text, or UTF-16 with no byte-order mark: try --encoding utf-16le.")
+            line += text.count("\n")
+            yield text
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(
-            f"{path}:{line}: not {error.encoding} text. Name its code page, as in --encoding windows-1250."
+            f"{name}:{line}: not {error.encoding} text. Name its code page, as in --encoding windows-1250."
         ) from error
 
 
-def split_lines(text: str) -> list[str]:
-    lines = _NEWLINE.split(text)
-    return lines if lines[-1] else lines[:-1]
+def stream_lines(file: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
+    """Lines end at LF or CRLF, and at a lone CR only in a file with no LF; never at U+0085 or U+2028."""
+    pending: list[str] = []
+    has_line_feeds = False
+    for text in _decode(file, name, encoding):
+        *ends, rest = text.split("\n")
+        for end in ends:
+            yield ("".join(pending) + end).rstrip("\r")
+            pending, has_line_feeds = [], True
+        pending.append(rest)
+    if last := "".join(pending).removesuffix("\r"):
+        yield from [last] if has_line_feeds else last.split("\r")
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
-    return split_lines(read_text(path, encoding))
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    with path.open("rb") as file:
+        yield from stream_lines(file, str(path), encoding)
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """The file's text with its line ends as they are, for offsets to point into."""
+    with path.open("rb") as file:
+        return "".join(_decode(file, str(path), encoding))

@@ -1,0 +1,21 @@
+"""`xlmr-transfer`. Each command imports what it needs when it runs, so that all start quickly."""
+
+from collections.abc import Sequence
+
+from xlmr_transfer.cli import model_commands, recipes
+from xlmr_transfer.cli.console import console
+from xlmr_transfer.cli.flags import Parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = Parser(prog="xlmr-transfer", description="Named-entity recognition for languages with few or no labels.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for group in (recipes, model_commands):
+        group.register(commands)
+    with console():
+        arguments = parser.parse_args(argv)
+        arguments.run(arguments)
+
+
+if __name__ == "__main__":
+    main()
