@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypedDict
 
 import numpy as np
@@ -10,6 +11,8 @@ from datasets import Dataset
 from xlmr_transfer.corpora.rows import from_dataset
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.encoding.reading import read_first_pieces
+from xlmr_transfer.hub.companions import read_companions, write_companions
+from xlmr_transfer.hub.upload import push_folder, repeat_with
 from xlmr_transfer.runtime import Precision, processes
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.network import Network
@@ -42,16 +45,32 @@ class Tagger:
         self.network = network.to(processes().device).eval()
         self.types = types_in(network.labels)
         self.labels = label_names(self.types)
+        self._folder: Path | None = None  # that it was opened from
+        self._companions: dict[str, bytes] = {}
 
     @classmethod
     def from_pretrained(cls, name: str | Path, *, precision: Precision = "float32") -> "Tagger":
         """Open a folder or a Hub id: one of our models, or any token-classification model."""
         network = EncoderNetwork.from_pretrained(str(name))
         network.precision = precision
-        return cls(network)
+        tagger = cls(network)
+        if Path(name).is_dir():
+            tagger._folder, tagger._companions = Path(name).absolute(), read_companions(Path(name))
+        return tagger
 
     def save_pretrained(self, folder: str | Path) -> None:
+        """Write the model, with the card and the table of edits of the folder that it was opened from."""
         self.network.save(Path(folder))
+        write_companions(self._companions, Path(folder))
+
+    def push_to_hub(self, repo: str, private: bool = False) -> str | None:
+        """Upload what `save_pretrained` writes. Only the main process does, and it gets the address."""
+        if not processes().is_main_process:
+            return None
+        cure = repeat_with(self._folder, repo, private=private) if self._folder else "Call push_to_hub again."
+        with TemporaryDirectory() as draft:
+            self.save_pretrained(draft)
+            return push_folder(draft, repo, private=private, cure=cure)
 
     def probabilities(self, sentences: Sequence[Words], *, shared_as: str | None = None) -> list[np.ndarray]:
         """For each sentence, one row per word and one column for each of `labels`.
