@@ -4,7 +4,7 @@ import logging
 import platform
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,22 +15,22 @@ from filelock import FileLock, Timeout
 from xlmr_transfer.corpora.rows import to_dataset
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data import Part, RunData
+from xlmr_transfer.experiments.handover import hand_over, origin
 from xlmr_transfer.experiments.models import LOG_FILE, Model
 from xlmr_transfer.experiments.scoreboard import Predictions, score_tables, selection_score
 from xlmr_transfer.experiments.settings import RunConfig
 from xlmr_transfer.experiments.stages import Stages, stage_key
-from xlmr_transfer.files import atomic, read_json, write_json
+from xlmr_transfer.files import read_json, write_json
+from xlmr_transfer.hub.contents import BEST, RESULTS_FILE
+from xlmr_transfer.hub.model_card import model_card
+from xlmr_transfer.hub.upload import prepare_repository, push_folder
 from xlmr_transfer.runtime import processes, resolve_precision
 from xlmr_transfer.scoring.results import Results
-from xlmr_transfer.surgery.edits import EDITS_FILE, save_edits
 from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.text.spans import Span, to_spans
 
 logger = logging.getLogger(__name__)
 
-BEST = "best"
-# In each model folder that a run writes: which run and which chain of stages it came from.
-_ORIGIN_FILE = "origin.json"
 _SPANS_FILE = "spans.json"
 
 
@@ -44,13 +44,21 @@ class Run:
         """The folder of the model that won on development data."""
         return self.folder / BEST
 
+    def push_to_hub(self, repo: str, private: bool = False) -> str | None:
+        """Upload the model of `arm`, or else the best. Only the main process does, and it gets the address."""
+        if not processes().is_main_process:
+            return None
+        return push_folder(self.folder / (self.results.settings["arm"] or BEST), repo, private=private)
+
 
 @contextmanager
 def open_stages(config: RunConfig) -> Iterator[Stages]:
-    """The run folder's stages, for this run alone."""
+    """The run folder's stages, for this run alone. A run that could not upload its model does not start."""
     stages = Stages(Path(config.output_dir, "stages"))
     with ExitStack() as stack:
         if processes().is_main_process:
+            if config.push_to_hub is not None:
+                prepare_repository(config.push_to_hub, private=config.private)
             stages.root.mkdir(parents=True, exist_ok=True)
             try:
                 stack.enter_context(FileLock(stages.root / ".lock", timeout=0))
@@ -63,15 +71,25 @@ def open_stages(config: RunConfig) -> Iterator[Stages]:
 
 
 def compare(
-    config: RunConfig, data: RunData, arms: Mapping[str, Model], types: Sequence[str], remarks: Sequence[str] = ()
+    config: RunConfig,
+    data: RunData,
+    arms: Mapping[str, Model],
+    types: Sequence[str],
+    remarks: Sequence[str] = (),
+    *,
+    descriptions: Mapping[str, str],
+    command: str,
 ) -> Run:
-    """Score the arms, of which the first is the control, and write the run folder."""
+    """Score the arms, of which the first is the control, write the run folder, and upload if asked.
+
+    For the cards, `descriptions` has a sentence about each arm, and `command` repeats the run.
+    """
     if config.arm is not None and config.arm not in arms:
         raise UserError(f"this run has no arm {config.arm}. Give --arm one of {', '.join(arms)}.")
     folder = Path(config.output_dir)
     key = stage_key("run", [model.key for model in arms.values()], [part.digest for part in data.development])
     for name in filter(None, [BEST, config.arm]):
-        if (folder / name).exists() and _origin(folder / name).get("run") != key and not config.overwrite:
+        if (folder / name).exists() and origin(folder / name).get("run") != key and not config.overwrite:
             raise UserError(
                 f"{folder / name} holds a model from other settings or data. "
                 "Choose another --output-dir, or replace it with --overwrite."
@@ -89,18 +107,23 @@ def compare(
         development=development,
         tests=score_tables(data.tests, {arm: spans[arm][chosen_on:] for arm in arms}, types),
         data=data.described,
-        settings=asdict(config),
+        settings=config.as_json(),
         environment=_environment(config),
         stages=_stage_logs(arms),
         remarks=list(remarks),
     )
-    _hand_over(arms[results.best], folder / BEST, key)
-    if config.arm is not None:
-        _hand_over(arms[config.arm], folder / config.arm, key)
+    # The folder of an earlier --arm gets the new card too.
+    named = [arm for arm in arms if arm == config.arm or origin(folder / arm).get("run") == key]
+    for name, arm in ({BEST: results.best} | {arm: arm for arm in named}).items():
+        card = model_card(results, arm, types=types, descriptions=descriptions, command=command)
+        hand_over(arms[arm], folder / name, key, card)
     if processes().is_main_process:
-        results.save(folder / "results.json")
+        results.save(folder / RESULTS_FILE)
     processes().wait_for_everyone()
-    return Run(folder, results)
+    run = Run(folder, results)
+    if config.push_to_hub is not None and (address := run.push_to_hub(config.push_to_hub, config.private)):
+        logger.info("uploaded to %s", address)
+    return run
 
 
 def predict(model: Model, parts: Sequence[Part], title: str) -> list[Predictions]:
@@ -115,25 +138,6 @@ def predict(model: Model, parts: Sequence[Part], title: str) -> list[Predictions
             stages.write(key, lambda folder, spans=spans: write_json(folder / _SPANS_FILE, spans))  # type: ignore[misc]
         found.append([[Span(*span) for span in row] for row in read_json(stages.path(key) / _SPANS_FILE)])
     return found
-
-
-def _origin(folder: Path) -> dict[str, str]:
-    return read_json(folder / _ORIGIN_FILE) if (folder / _ORIGIN_FILE).exists() else {}
-
-
-def _hand_over(model: Model, folder: Path, run_key: str) -> None:
-    origin = {"format": 1, "run": run_key, "model": model.key}
-    is_there = _origin(folder) == origin
-    processes().wait_for_everyone()
-    if is_there:
-        return
-    network, edits = model.build(), model.edits()
-    if processes().is_main_process:
-        with atomic(folder, folder=True) as draft:
-            network.save(draft)
-            if edits:
-                save_edits(edits, draft / EDITS_FILE)
-            write_json(draft / _ORIGIN_FILE, origin)
 
 
 def _stage_logs(arms: Mapping[str, Model]) -> list[dict[str, Any]]:

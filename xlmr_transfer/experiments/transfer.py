@@ -2,11 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from xlmr_transfer.experiments.settings import TransferConfig
+from xlmr_transfer.experiments.command import command_line
+from xlmr_transfer.experiments.settings import CONTROL, TransferConfig
 from xlmr_transfer.experiments.transfer_data import TransferData
 
 if TYPE_CHECKING:
     from xlmr_transfer.experiments.run import Run
+
+# What a model's card says of its arm.
+DESCRIPTIONS = {
+    CONTROL: "The encoder is fine-tuned on the donors, then on each recipient that has labels, with no edits.",
+    "wechsel": (
+        "The encoder is fine-tuned on the donors; then, for each recipient in turn, iterative WECHSEL sets the "
+        "embeddings of its pieces to weighted sums of those of their nearest donor pieces, "
+        "and training goes on if it has labels."
+    ),
+}
 
 
 def transfer(config: TransferConfig) -> "Run":
@@ -17,4 +28,5 @@ def transfer(config: TransferConfig) -> "Run":
     from xlmr_transfer.experiments.run import compare, open_stages
 
     with open_stages(config) as stages:
-        return compare(config, data, transfer_arms(config, data, stages), data.learnt_types)
+        arms, command = transfer_arms(config, data, stages), command_line("train", config)
+        return compare(config, data, arms, data.learnt_types, descriptions=DESCRIPTIONS, command=command)

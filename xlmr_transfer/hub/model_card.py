@@ -1,0 +1,118 @@
+"""A model's card, from the results of its run."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import EvalResult, ModelCardData
+from jinja2 import Environment, StrictUndefined
+
+from xlmr_transfer.corpora.catalog import CATALOG
+from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.hub import card_text
+from xlmr_transfer.hub.card_text import is_hub_id, language_codes, one_line, without_folders, without_tokens
+from xlmr_transfer.hub.licences import strictest
+from xlmr_transfer.scoring.results import MEAN, Results, Table, bsnlp_rows, table_rows
+
+_TEMPLATE = Path(__file__).with_name("model_card.md.jinja")
+_TASK = "token-classification"
+_STARTER = "starter"
+_STARTER_TABLE = re.compile(rf"{_STARTER}(@\w+)?( \(\d+\))?")
+_SCORED_ROLES = ("development", "test")
+_DATA_COLUMNS = ("role", "corpus", "lang", "licence", "sentences", "words")
+
+
+def model_card(
+    results: Results, arm: str, *, types: Sequence[str], descriptions: Mapping[str, str], command: str
+) -> str:
+    """The README.md of one arm's model. `descriptions` has a sentence about each arm."""
+    training = [row for row in results.data if row["role"] not in _SCORED_ROLES and row["sentences"]]
+    languages = language_codes(row["lang"] for row in [*training, *results.data])
+    # Scores on the starter corpus show that the code runs, and no more.
+    tests = {name: table for name, table in results.tests.items() if not _STARTER_TABLE.fullmatch(name)}
+    base_model = str(results.settings["model"])
+    title = one_line(f"{without_folders(base_model).rpartition('/')[2]} for named entities ({arm})")
+    examples = _examples(languages)
+    metadata = ModelCardData(
+        base_model=base_model if is_hub_id(base_model) else None,
+        datasets=list(dict.fromkeys(row["hub_id"] for row in training if row.get("hub_id"))) or None,
+        eval_results=list(_eval_results(results, tests, arm)) or None,
+        language=languages or None,
+        library_name="transformers",
+        license=strictest(row["licence"] for row in training),
+        metrics=["f1", "precision", "recall"],
+        model_name=title if tests else None,
+        pipeline_tag=_TASK,
+        tags=["named-entity-recognition", "xlmr-transfer"],
+        widget=[{"text": text, "example_title": lang} for lang, text in examples.items()],
+    )
+    environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    environment.filters |= {"escaped": card_text.escaped, "table": card_text.table, "fenced": card_text.fenced}
+    card = environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+        metadata=metadata.to_yaml(),
+        title=title,
+        types=types,
+        base_model=without_folders(base_model),
+        example=json.dumps(next(iter(examples.values())), ensure_ascii=False),
+        arm=arm,
+        results=results,
+        descriptions=descriptions,
+        score_tables=list(_score_tables(tests)),
+        data_rows=[_DATA_COLUMNS, *([row[column] for column in _DATA_COLUMNS] for row in results.data)],
+        licence=metadata.license,
+        command=command,
+        versions=[f"{name} {results.environment[name]}" for name in ("xlmr-transfer", "transformers", "torch")],
+    )
+    return without_tokens(card)
+
+
+def _examples(languages: Sequence[str]) -> dict[str, str]:
+    """For each language that the starter corpus has, a different sentence with several entities."""
+    offered = [lang for lang in languages if lang in CATALOG[_STARTER].languages] or ["en"]
+    return {
+        lang: [row.text or "" for row in read_starter(lang)["test"] if len(row.spans) > 1][number]
+        for number, lang in enumerate(offered)
+    }
+
+
+def _score_tables(tests: Mapping[str, Table]) -> Iterator[tuple[str, list[list[str]]]]:
+    for name, table in tests.items():
+        yield f"{name}: entity F1", table_rows(table)
+        if rows := bsnlp_rows(table):
+            yield f"{name}: BSNLP F1, strict / relaxed exact / relaxed partial", rows
+
+
+def _metrics(scores: Mapping[str, Any]) -> Iterator[tuple[str, str, float]]:
+    yield "f1", "Entity F1", scores["f1"]
+    yield "precision", "Entity precision", scores["precision"]
+    yield "recall", "Entity recall", scores["recall"]
+    for metric, figures in scores.get("bsnlp", {}).items():
+        yield f"bsnlp_{metric}_f1", f"BSNLP {metric.replace('_', ' ')} F1", figures["f1"]
+
+
+def _eval_results(results: Results, tests: Mapping[str, Table], arm: str) -> Iterator[EvalResult]:
+    hub_ids = {row["corpus"]: row.get("hub_id") for row in results.data}
+    labels: set[str] = set()
+    for name, table in tests.items():
+        corpus, _, split = name.rpartition("@") if re.search(r"@\w+$", name) else (name, "", "")
+        # A corpus that is not on the Hub needs a label of an id's shape. Results under equal labels would merge.
+        label = hub_ids.get(name) or re.sub(r"[^a-z0-9]+", "-", corpus.lower()).strip("-") or "corpus"
+        while f"{label}@{split}" in labels:
+            label += "_"
+        labels.add(f"{label}@{split}")
+        for lang in (lang for lang in table if lang != MEAN):
+            for scored in dict.fromkeys([arm, results.control]):
+                for kind, metric, value in _metrics(table[lang][scored]):
+                    yield EvalResult(
+                        task_type=_TASK,
+                        task_name="Named-entity recognition",
+                        dataset_type=label,
+                        dataset_name=one_line(f"{name} ({lang})"),
+                        dataset_config=one_line(lang),
+                        dataset_split=split or None,
+                        metric_type=kind if scored == arm else f"control_{kind}",
+                        metric_name=metric if scored == arm else f"{metric} of the control",
+                        metric_value=round(float(value), 4),
+                    )
