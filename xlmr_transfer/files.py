@@ -2,10 +2,11 @@
 
 import json
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from safetensors import SafetensorError
 
@@ -45,6 +46,20 @@ def atomic(target: Path, *, folder: bool = False) -> Iterator[Path]:
     finally:
         if draft.exists():
             remove(draft)
+
+
+@contextmanager
+def output_file(path: Path | None) -> Iterator[BinaryIO]:
+    """Where a command writes its result: the file that the user named, or standard output."""
+    if path is None:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+    elif path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+        with path.open("wb") as file:
+            yield file
+    else:
+        with atomic(path.resolve()) as draft, draft.open("wb") as file:
+            yield file
 
 
 def write_json(path: Path, value: Any) -> None:

@@ -3,18 +3,18 @@ import json
 
 import pytest
 
-from xlmr_transfer import Tagger, load_corpus
+from tests.lookup import lookup_network
 
 
-def test_tag_gives_one_object_for_each_line(command, tiny_run, monkeypatch):
-    lines = [*load_corpus("starter:pl")["train"]["text"][:5], "", "a\u2028b\x85c"]
+def test_tag_gives_one_object_for_each_line(command, tmp_path, monkeypatch):
+    lookup_network().save(tmp_path)
+    lines = ["Anna Kowalska zna Kraków.", "", "a\u2028b\x85 Warszawa"]
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("\r\n".join(lines).encode("utf-16"))))
-    status, output, _ = command("tag", tiny_run.best)
+    status, output, _ = command("tag", tmp_path)
     objects = [json.loads(line) for line in output.splitlines()]
     assert status == 0 and [item["text"] for item in objects] == lines
-    tagger = Tagger.from_pretrained(tiny_run.best)
-    found = [[entity["text"] for entity in item["entities"]] for item in objects]
-    assert any(found) and found == [[entity["text"] for entity in tagger.tag(line)] for line in lines]
+    found = [[(entity["start"], entity["end"], entity["type"]) for entity in item["entities"]] for item in objects]
+    assert found == [[(0, 13, "PER"), (18, 24, "LOC")], [], [(5, 13, "LOC")]]
 
 
 def test_evaluate_gives_the_score_of_the_run(command, tiny_run):

@@ -1,12 +1,16 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
+from huggingface_hub import DatasetCard
 
 from xlmr_transfer import UserError, load_corpus
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import open_corpus
 from xlmr_transfer.corpora.names import CorpusName
+from xlmr_transfer.corpora.rows import count_words
 
+CARDS = Path(__file__).parents[2] / "data_cards"
 # PER, LOC and ORG in the embedding paper's Table 1.
 TABLE_1 = {
     "bg": (321, 974, 87),
@@ -25,6 +29,32 @@ STRAYS = {
     "uk": ({}, [1625, 1634]),
     "be": ({}, [6342]),
 }
+# Sentences, words and entities of a split, counted in the files with awk.
+COLUMN_FILES = {
+    "uner:ru": {"test": (1000, 19355, {"PER": 414, "LOC": 346, "ORG": 276})},
+    "uner:en": {"test": (1000, 21176, {"PER": 414, "LOC": 426, "ORG": 235})},
+    "uner:de": {"test": (1000, 21331, {"PER": 418, "LOC": 429, "ORG": 192})},
+    "uner:pt": {"test": (1000, 23407, {"PER": 413, "LOC": 488, "ORG": 198})},
+    "uner-swedish:sv": {"test": (1000, 19076, {"PER": 425, "LOC": 442, "ORG": 162})},
+    "uner-ewt:en": {
+        "validation": (2001, 25149, {"PER": 343, "LOC": 399, "ORG": 224}),
+        "test": (2077, 25097, {"PER": 449, "LOC": 317, "ORG": 322}),
+    },
+    "uner-ddt:da": {
+        "train": (4383, 80378, {"PER": 1237, "LOC": 882, "ORG": 909}),
+        "validation": (564, 10332, {"PER": 166, "LOC": 107, "ORG": 106}),
+        "test": (565, 10023, {"PER": 185, "LOC": 90, "ORG": 172}),
+    },
+    "wikineural:pl": {
+        "validation": (13520, 214757, {"PER": 6391, "LOC": 10719, "ORG": 2685, "MISC": 2268}),
+        "test": (13585, 210648, {"PER": 5972, "LOC": 11488, "ORG": 2421, "MISC": 2132}),
+    },
+    "wikiann:uk": {"validation": (10000, 79498, {"PER": 3884, "LOC": 5819, "ORG": 3825})},
+    "wikigold:en": {"all": (1696, 39007, {"PER": 934, "LOC": 1014, "ORG": 898, "MISC": 712})},
+    "europeana:fr": {"all": (1, 205916, {"PER": 4271, "LOC": 4226, "ORG": 1339})},
+    "europarl-ner:de": {"test": (799, 20187, {"PER": 86, "LOC": 91, "ORG": 325, "MISC": 191})},
+    "europarl-ner:en": {"test": (799, 22320, {"PER": 84, "LOC": 100, "ORG": 338, "MISC": 180})},
+}
 
 
 def entity_counts(sentences):
@@ -40,6 +70,57 @@ def test_the_gold_set_has_the_papers_counts_but_for_its_reported_strays(real_dat
     assert [place for places in corpus.notes.places.values() for place in places] == [
         f"gold_{lang}.xlsx:{row}" for row in rows
     ]
+
+
+@pytest.mark.parametrize("name", COLUMN_FILES)
+def test_every_word_and_entity_of_a_column_file_is_read(real_data, name):
+    splits = open_corpus(CorpusName.parse(name)).splits
+    counts = {split: (len(rows), count_words(rows), entity_counts(rows)) for split, rows in splits.items()}
+    assert counts == COLUMN_FILES[name]
+
+
+def test_germeval_is_read_from_its_outer_column(real_data):
+    splits = open_corpus(CorpusName("germeval2014", "de")).splits
+    assert {split: len(rows) for split, rows in splits.items()} == {"validation": 2200, "test": 5100}
+    plain_derived_and_part = {
+        "PER": (1639, 11, 44),
+        "LOC": (1706, 561, 109),
+        "ORG": (1150, 8, 172),
+        "OTH": (697, 39, 42),
+    }
+    assert entity_counts(splits["test"]) == {
+        type_ + suffix: count
+        for type_, counts in plain_derived_and_part.items()
+        for suffix, count in zip(("", "deriv", "part"), counts, strict=True)
+    }
+
+
+def test_english_wikiann_has_three_splits_and_loses_its_prefix(real_data):
+    splits = open_corpus(CorpusName("wikiann", "en")).splits
+    assert {split: len(rows) for split, rows in splits.items()} == {"train": 20000, "validation": 10000, "test": 10000}
+    assert entity_counts(splits["test"]) == {"PER": 4556, "LOC": 4657, "ORG": 4745}
+    assert not any(row.tokens[0].startswith("en:") for row in splits["test"])
+
+
+# The occurrences of the listed mentions, counted with a separate regular expression for each document.
+@pytest.mark.parametrize(
+    ("name", "split", "documents", "entities"),
+    [
+        ("bsnlp-2017:ru", "test", {"trump": 26, "ec": 24}, {"PER": 302, "LOC": 310, "ORG": 537, "MISC": 105}),
+        ("bsnlp-2019:cs", "all", {"asia_bibi": 89}, {"PER": 788, "LOC": 449, "ORG": 264, "PRO": 48, "EVT": 3}),
+    ],
+)
+def test_bsnlp_mentions_are_found_in_every_document(real_data, name, split, documents, entities):
+    sentences = open_corpus(CorpusName.parse(name)).splits[split]
+    assert Counter(doc_id.split("/")[0] for doc_id in {row.doc_id for row in sentences}) == documents
+    assert entity_counts(sentences) == entities
+
+
+@pytest.mark.parametrize("name", CATALOG)
+def test_every_entry_has_a_card_that_agrees_with_it(name):
+    entry, card = CATALOG[name], DatasetCard.load(CARDS / f"{name}.md").data
+    assert (card.license, tuple(card.language)) == (entry.licence, entry.languages)
+    assert (card.annotations_creators == ["machine-generated"]) == entry.automatic
 
 
 def test_every_slavicner_mention_is_read(real_data):

@@ -69,6 +69,10 @@ def test_quotes_inside_and_outside_spans():
     assert checks.quoted_mentions(rows) == ([("« Газеті »", "1")], [("Газеті", "2")])
 
 
+def test_wiki_markup_is_no_quote():
+    assert checks.quoted_mentions(sentences("'' Anna/B-PER ''", "''Ewa/B-PER ''")) == ([], [])
+
+
 def test_sentences_are_shared_whatever_their_case_and_punctuation():
     parts = {
         "train": sentences("Ala ma kota .", "Ala ma kota", "1 2 3", "Ola ma psa"),

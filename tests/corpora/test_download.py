@@ -6,6 +6,7 @@ import tarfile
 from pathlib import Path
 from types import SimpleNamespace
 
+import datasets
 import pytest
 
 from tests.loopback import QuietHandler, serving
@@ -61,6 +62,51 @@ def test_a_tree_is_downloaded_once_from_its_pinned_address(github):
 def test_a_file_is_downloaded_from_under_its_root(github):
     github.files["/owner/repository/abc/data/a%20b.txt"] = b"text"
     assert download.GitHub("folder", "owner/repository", "abc", "data").file("a b.txt").read_bytes() == b"text"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "path"),
+    [
+        ("wikigold:en", catalog.WIKIGOLD, "data/wikigold/CONLL-format/data/wikigold.conll.txt"),
+        ("europeana:fr", catalog.EUROPEANA, "enp_FR.bnf.bio/enp_FR.bnf.bio"),
+        ("europarl-ner:it", catalog.EUROPARL_NER, "it-europarl.test.conll02"),
+    ],
+)
+def test_an_entry_asks_for_its_published_file(github, name, source, path):
+    github.files[f"/{source.repository}/{source.commit}/{path}"] = b"Anna B-PER\nsleeps O\n"
+    assert [row["tokens"] for rows in load_corpus(name).values() for row in rows] == [["Anna", "sleeps"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "path"), [("germeval2014:de", "germeval2014/NER-de-dev.tsv"), ("uner:de", "uner/UNER_German-PUD/de_pud")]
+)
+def test_a_corpus_with_no_pinned_address_asks_for_the_data_folder(github, name, path):
+    with pytest.raises(UserError, match=f"no pinned address.*XLMR_TRANSFER_DATA.*{path}"):
+        load_corpus(name)
+    assert github.requests == []
+
+
+def test_with_no_data_folder_wikiann_comes_from_the_hub(monkeypatch):
+    features = datasets.Features(
+        tokens=datasets.List(datasets.Value("string")),
+        ner_tags=datasets.List(datasets.ClassLabel(names=["O", "B-PER", "I-PER"])),
+    )
+    rows = datasets.Dataset.from_dict({"tokens": [["Anna", "śpi"]], "ner_tags": [[1, 0]]}, features)
+    hub = {("unimelb-nlp/wikiann", "pl"): datasets.DatasetDict(train=rows)}
+    monkeypatch.delenv("XLMR_TRANSFER_DATA")
+    monkeypatch.setattr(datasets, "load_dataset", lambda *name: hub[name])
+    (row,) = load_corpus("wikiann:pl")["train"]
+    assert (row["lang"], row["tokens"], row["ner_tags"]) == ("pl", ["Anna", "śpi"], [1, 0])
+
+
+def test_a_failure_at_the_hub_names_the_cure(monkeypatch):
+    def unreachable(*_):
+        raise ConnectionError("no route")
+
+    monkeypatch.delenv("XLMR_TRANSFER_DATA")
+    monkeypatch.setattr(datasets, "load_dataset", unreachable)
+    with pytest.raises(UserError, match=r"unimelb-nlp/wikiann: no route.*XLMR_TRANSFER_DATA"):
+        load_corpus("wikiann:pl")
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,13 @@ def test_each_corpus_has_an_equal_say_and_differences_are_from_the_control():
     assert tables["wiki"]["ru"]["method"]["difference"] == {"value": 1, "low": 1, "high": 1}
 
 
+def test_a_corpus_with_entity_ids_also_gets_the_bsnlp_scores_of_its_documents():
+    gold = [Sentence([word], [PERSON._replace(entity_id="anna")], "doc") for word in ("Anna", "ANNA", "Anny")]
+    tables = score_tables([Part("news", "pl", gold)], {"control": [[[PERSON], [], []]]}, ["PER"])
+    scores = tables["news"]["pl"]["control"]
+    assert [scores["recall"], *(row["recall"] for row in scores["bsnlp"].values())] == [1 / 3, 1 / 2, 1, 1]
+
+
 @pytest.mark.parametrize(("annotated", "precision"), [(["PER"], 1.0), (None, 0.5)])
 def test_a_type_is_spurious_unless_the_corpus_is_known_not_to_label_it(annotated, precision):
     predicted = {"control": [[[PERSON, Span(1, 2, "EVT")]] * 20]}

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from transformers import AutoModelForTokenClassification
 
 from tests.tiny import tiny_settings
-from xlmr_transfer import TransferConfig, UserError, transfer
+from xlmr_transfer import TransferConfig, UserError, load_corpus, transfer
 from xlmr_transfer.experiments import models
 from xlmr_transfer.experiments.transfer_data import TransferData
 from xlmr_transfer.scoring.results import Results
@@ -98,6 +98,19 @@ def test_a_changed_base_model_is_not_mistaken_for_the_old_one(config, trained, t
 def test_a_second_run_on_the_folder_is_turned_away(config):
     with FileLock(f"{config.output_dir}/stages/.lock"), pytest.raises(UserError, match="another run"):
         transfer(config)
+
+
+def test_a_users_own_data_is_divided_and_none_of_it_has_two_roles(config, tmp_path):
+    polish = load_corpus("starter:pl")["train"]
+    (tmp_path / "few.conll").write_text("".join(f"Олег B-PER\nз{'а' * n} O\n\n" for n in range(20)))
+    config = replace(config, donors=[polish], recipients=[f"{tmp_path / 'few.conll'}:uk"], unlabelled=[], methods=[])
+    sizes = [(part["role"], part["corpus"], part["sentences"]) for part in transfer(config).results.data]
+    assert sizes == [
+        ("development", "few.conll", 2),
+        ("test", "few.conll", 4),
+        ("donor", "dataset", 98),
+        ("recipient", "few.conll", 14),
+    ]
 
 
 def test_scored_sentences_are_kept_out_of_training_and_counted(real_data):

@@ -24,7 +24,7 @@ def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
         return
     rows = [
         [name, *(f"{100 * row[column]:.1f}" for column in ("precision", "recall", "f1")), str(row["support"])]
-        for name, row in [*scores["types"].items(), ("all", scores)]
+        for name, row in ([*scores["types"].items(), ("all", scores)] if "f1" in scores else scores.items())
     ]
     print(markdown([["", "precision", "recall", "F1", "support"], *rows]))
 

@@ -7,6 +7,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
 from xlmr_transfer.errors import UserError
+from xlmr_transfer.settings import flag_of
 
 _PRESETS = ("quick", "demo")
 
@@ -36,8 +37,9 @@ def add_settings(parser: argparse.ArgumentParser, config: Any) -> None:
         default = getattr(config, field.name)
         shown = " ".join(map(str, default)) if isinstance(default, list) else default
         help_ = field.metadata["help"] + (f" (default: {shown})" if shown not in (None, "", False) else "")
-        flag = "--" + field.name.replace("_", "-")
-        parser.add_argument(flag, default=argparse.SUPPRESS, help=help_.replace("%", "%%"), **_kind(field.type))
+        parser.add_argument(
+            flag_of(field.name), default=argparse.SUPPRESS, help=help_.replace("%", "%%"), **_kind(field.type)
+        )
 
 
 def _kind(annotation: Any) -> dict[str, Any]:

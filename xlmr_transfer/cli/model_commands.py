@@ -7,18 +7,23 @@ from pathlib import Path
 from typing import Any
 
 from xlmr_transfer.cli.console import is_main_process, print_scores
-from xlmr_transfer.cli.flags import add_command
+from xlmr_transfer.cli.flags import add_command, add_settings, apply_settings
+from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.errors import UserError
 
 
 def register(commands: Any) -> None:
     parser = _with_model(add_command(commands, tag))
     parser.add_argument("file", nargs="?", type=Path, help="raw text; standard input without it")
+    parser.add_argument("-o", "--output", type=Path, help="standard output without it")
+    parser.add_argument("--format", choices=["jsonl", "bsnlp"], default="jsonl", help="bsnlp: the shared task's files")
     parser.add_argument("--encoding", default="utf-8", help="of text with no byte-order mark")
 
     parser = _with_model(add_command(commands, evaluate))
     parser.add_argument("corpus", help="SOURCE[:LANG][@SPLIT]")
     parser.add_argument("--types", nargs="+", default=[], help="score these; by default, those that both know")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    add_settings(parser, ReadOptions())
 
 
 def _with_model(parser: ArgumentParser) -> ArgumentParser:
@@ -38,26 +43,49 @@ def _open_tagger(arguments: Namespace) -> Any:
 def tag(arguments: Namespace) -> None:
     """Find the entities in raw text: one JSON object for each line."""
     from xlmr_transfer.corpora.readers.lines import stream_lines
-    from xlmr_transfer.files import json_line
+    from xlmr_transfer.files import json_line, output_file
 
+    if arguments.output and arguments.file and arguments.output.resolve() == arguments.file.resolve():
+        raise UserError(f"{arguments.output} is also the input, and would be lost. Give -o another name.")
+    if arguments.format == "bsnlp":
+        _tag_bsnlp(arguments)
+        return
     with arguments.file.open("rb") if arguments.file else nullcontext(sys.stdin.buffer) as file:
         tagger = _open_tagger(arguments)
         lines = stream_lines(file, str(arguments.file or "standard input"), arguments.encoding)
         # Someone who is typing wants each answer at once.
         tagged = ((line, tagger.tag(line)) for line in lines) if file.isatty() else tagger.tag_stream(lines)
-        for text, entities in tagged:
-            sys.stdout.write(json_line({"text": text, "entities": entities}))
+        with output_file(arguments.output) as output:
+            for text, entities in tagged:
+                output.write(json_line({"text": text, "entities": entities}).encode())
+                output.flush()
+
+
+def _tag_bsnlp(arguments: Namespace) -> None:
+    from xlmr_transfer.corpora.readers.bsnlp import Mention, format_listing, read_raw
+    from xlmr_transfer.corpora.readers.lines import visible_files
+    from xlmr_transfer.files import output_file
+
+    source, output = arguments.file, arguments.output
+    if source is None or (source.is_dir() and output is None):
+        raise UserError("--format bsnlp takes one raw document, or a folder of them and another folder after -o.")
+    targets = {source: output}
+    if source.is_dir():
+        targets = {file: output / f"{file.relative_to(source)}.out" for file in visible_files(source)}
+    documents = [read_raw(file, arguments.encoding) for file in targets]
+    tagged = _open_tagger(arguments).tag_stream(text for _, text in documents)
+    for target, (doc_id, _), (_, entities) in zip(targets.values(), documents, tagged, strict=True):
+        with output_file(target) as file:
+            file.write(format_listing(doc_id, [Mention(item["text"], item["type"]) for item in entities]).encode())
 
 
 def evaluate(arguments: Namespace) -> None:
-    """Score a model on a corpus's test split."""
-    from xlmr_transfer.corpora.loading import open_corpus
-    from xlmr_transfer.corpora.names import CorpusName
+    """Score a model on a corpus's test split, or on all of a single file."""
+    from xlmr_transfer.corpora.loading import open_corpora
 
-    corpus = open_corpus(CorpusName.parse(arguments.corpus))
-    corpus.notes.log(arguments.corpus)
+    corpora = open_corpora([arguments.corpus], apply_settings(ReadOptions(), arguments))
     from xlmr_transfer.experiments import evaluation
 
-    scores = evaluation.evaluate(_open_tagger(arguments), corpus, arguments.types)
+    scores = evaluation.evaluate(_open_tagger(arguments), corpora, arguments.types)
     if is_main_process():
         print_scores(scores, as_json=arguments.json)

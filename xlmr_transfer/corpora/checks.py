@@ -126,17 +126,23 @@ def quoted_mentions(sentences: Iterable[Sentence]) -> Quotes:
     quotes = Quotes([], [])
     for sentence in sentences:
         for span in sentence.spans:
-            if sentence.tokens[span.start][:1] in _QUOTES:
+            if _opens_quote(sentence.tokens[span.start]):
                 quotes.inside.append((sentence.mention(span), _place(sentence)))
             elif _stands_between_quotes(span, sentence.tokens):
                 quotes.outside.append((sentence.mention(span), _place(sentence)))
     return quotes
 
 
+def _opens_quote(word: str) -> bool:
+    """Two apostrophes before a name are Wikipedia's markup for italics."""
+    return word[:1] in _QUOTES and not word.startswith("''")
+
+
 def _stands_between_quotes(span: Span, words: Sequence[str]) -> bool:
     if span.start == 0 or span.end == len(words):
         return False
-    return words[span.start - 1][-1:] in _QUOTES and words[span.end][:1] in _QUOTES
+    before, after = words[span.start - 1], words[span.end]
+    return _opens_quote(before) and _QUOTES.issuperset(before) and after[:1] in _QUOTES
 
 
 def shared_sentences(parts: Mapping[Part, Iterable[Sentence]]) -> dict[tuple[Part, Part], list[tuple[str, str]]]:

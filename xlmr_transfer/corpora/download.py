@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+import datasets
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
 from tqdm.auto import tqdm
@@ -21,6 +22,10 @@ DATA_VARIABLE = "XLMR_TRANSFER_DATA"
 GITHUB_FILE = "https://raw.githubusercontent.com/{repository}/{commit}/{path}"
 GITHUB_TREE = "https://github.com/{repository}/archive/{commit}.tar.gz"
 _TIMEOUT_SECONDS = 8
+
+
+def has_data_folder() -> bool:
+    return bool(os.environ.get(DATA_VARIABLE))
 
 
 def fetch(address: str, folder: str, name: str, *, unpack: bool = False) -> Path:
@@ -83,4 +88,32 @@ class GitHub:
     def tree(self) -> Path:
         address = GITHUB_TREE.format(repository=self.repository, commit=self.commit)
         tree = fetch(address, self.folder, "", unpack=True)
-        return tree if os.environ.get(DATA_VARIABLE) else tree / self.root
+        return tree if has_data_folder() else tree / self.root
+
+
+@dataclass(frozen=True)
+class Unpinned:
+    """Files with no address that is known to keep the right version. The user fetches them from `origin`."""
+
+    folder: str
+    origin: str
+
+    def file(self, name: str) -> Path:
+        path = Path(os.environ.get(DATA_VARIABLE, ""), self.folder, name)
+        if not (has_data_folder() and path.exists()):
+            raise UserError(
+                f"{name} has no pinned address, so it is not downloaded. Get it from {self.origin}, and set "
+                f"{DATA_VARIABLE} to a folder that holds it as {Path(self.folder, name)}."
+            )
+        return path
+
+
+def hub_dataset(repository: str, config: str, folder: str) -> datasets.DatasetDict:
+    """The splits of a data set on the Hub, which in a data folder is `folder`."""
+    try:
+        return datasets.load_dataset(repository, config)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"cannot download {repository}: {first_line(error)}. Try again, or set {DATA_VARIABLE} to a folder "
+            f"that holds {folder}."
+        ) from error

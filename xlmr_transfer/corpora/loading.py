@@ -1,63 +1,182 @@
-"""From the name of a corpus to its rows."""
+"""From the name of a corpus to its rows, wherever they come from."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
-from datasets import DatasetDict
+import datasets
+from datasets import Dataset, DatasetDict
+from huggingface_hub import metadata_load
 
-from xlmr_transfer.corpora.catalog import CATALOG, Entry, Splits
-from xlmr_transfer.corpora.names import CorpusName
+from xlmr_transfer.corpora.catalog import CATALOG, Entry
+from xlmr_transfer.corpora.limits import MAX_TYPES
+from xlmr_transfer.corpora.names import CorpusLike, CorpusName, expand
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.rows import Sentence, to_datasets, types_of
-from xlmr_transfer.errors import UserError
+from xlmr_transfer.corpora.paths import LANGUAGE_CODE, read_path, usual_split_name
+from xlmr_transfer.corpora.readers.records import read_dataset
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits, to_datasets, types_of
+from xlmr_transfer.corpora.sampling import split_by_document
+from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.corpora.type_map import TypeMap
+from xlmr_transfer.errors import UserError, first_line
+
+_HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
+_FILE_SUFFIX = re.compile(r"\.(txt|conll\w*|[ct]sv|xlsx|jsonl?|parquet|ann|iob2?|bio)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Corpus:
     name: CorpusName
-    splits: Splits
+    splits: Splits  # only WHOLE, where it comes with no split
     notes: Notes
+    licence: str = "unknown"
     entry: Entry | None = None
+    hub_id: str | None = None
+
+    @cached_property
+    def types(self) -> list[str]:
+        return types_of(self.split(WHOLE, as_named=False))
 
     @property
-    def types(self) -> list[str]:
-        return types_of(sentence for split in self.splits.values() for sentence in split)
+    def title(self) -> str:
+        """Its name without language or folders, fit for a card."""
+        is_path = self.entry is None and self.hub_id is None
+        return str(
+            CorpusName(Path(self.name.source).absolute().name if is_path else self.name.source, "", self.name.split)
+        )
 
-    def split(self, *preferred: str) -> list[Sentence]:
+    def split(self, *preferred: str, as_named: bool = True) -> list[Sentence]:
         """The split that the name asks for, or else the first of `preferred` that there is."""
-        wanted = [self.name.split] if self.name.split else preferred
+        wanted = [usual_split_name(self.name.split)] if self.name.split and as_named else preferred
         for split in wanted:
             if split in self.splits:
                 return self.splits[split]
+            if split == WHOLE:
+                return [sentence for sentences in self.splits.values() for sentence in sentences]
         raise UserError(
-            f"{self.name._replace(split='')} has no {wanted[0]} split. "
+            f"{replace(self.name, split='')} has no {wanted[0]} split. "
             f"Name one of {', '.join('@' + split for split in self.splits)} after it."
         )
 
+    def scored(self, split: str = "test") -> list[Sentence]:
+        """What to score: that split, or all of a corpus that has only one."""
+        return self.split(split, *([WHOLE] if len(self.splits) == 1 else []))
 
-def open_corpus(name: CorpusName) -> Corpus:
-    entry = CATALOG.get(name.source)
-    if entry is None:
-        raise UserError(f"there is no corpus {name.source}. The catalog has {', '.join(CATALOG)}.")
-    if name.lang not in entry.languages:
-        raise UserError(f"name a language of {name.source} after a colon: {', '.join(entry.languages)}.")
-    notes = Notes()
-    splits = entry.read(name.lang, notes)
+    def named_splits(self) -> Splits:
+        return {usual_split_name(self.name.split): self.split()} if self.name.split else self.splits
+
+    def with_splits(self, seed: int) -> "Corpus":
+        """70/10/20 by document, if it came with none and was not asked for whole."""
+        if WHOLE not in self.splits or self.name.split == WHOLE:
+            return self
+        return replace(self, splits=split_by_document(self.splits[WHOLE], seed))
+
+
+def open_corpus(name: CorpusName, options: ReadOptions = ReadOptions()) -> Corpus:  # noqa: B008
+    type_map = TypeMap(options.map_types)
+    corpus = _read(name, options, Notes())
+    lang = name.lang if corpus.hub_id is None or LANGUAGE_CODE.fullmatch(name.lang) else ""
+    splits = {split: rows for split, sentences in corpus.splits.items() if (rows := _in_language(sentences, lang))}
+    if not splits:
+        raise UserError(f"{name} has no sentences{f' in {lang}' if lang else ''}. Check its name and its content.")
     for split, sentences in splits.items():
+        type_map.apply(sentences, corpus.notes)
         for number, sentence in enumerate(sentences):
-            sentence.lang = name.lang
-            sentence.id = f"{name.lang}-{split}-{number}"
+            sentence.id = sentence.id or f"{sentence.lang}-{split}-{number}"
             sentence.doc_id = sentence.doc_id or sentence.id
-    return Corpus(name, splits, notes, entry)
+    corpus = replace(corpus, splits=splits)
+    if len(corpus.types) > MAX_TYPES:
+        raise UserError(f"{name} has {len(corpus.types):,} entity types; the limit is {MAX_TYPES}. Check --tag-column.")
+    if name.split in ("train", "validation", "test"):
+        corpus = corpus.with_splits(seed=0)
+    return corpus
+
+
+def open_corpora(corpora: Sequence[CorpusLike], options: ReadOptions) -> list[Corpus]:
+    """Open each, and tell the user what was repaired or left out."""
+    opened = [open_corpus(name, options) for name in expand(corpora)]
+    for corpus in opened:
+        corpus.notes.log(str(corpus.name))
+    return opened
+
+
+def _read(name: CorpusName, options: ReadOptions, notes: Notes) -> Corpus:
+    path = Path(name.source)
+    # `slavicner:pl` means the catalog even beside a folder of that name; `./slavicner` is the folder.
+    if (entry := CATALOG.get(name.source)) and (name.lang or not path.exists()):
+        lang = name.lang or (entry.languages[0] if len(entry.languages) == 1 else "")
+        if lang not in entry.languages:
+            raise UserError(f"name a language of {name.source} after a colon: {', '.join(entry.languages)}.")
+        splits = {split: _in_language(rows, lang) for split, rows in entry.read(lang, notes).items()}
+        return Corpus(name, splits, notes, entry.licence, entry)
+    if name.rows is not None:
+        return Corpus(name, _read_datasets(name.rows, name.source, options, notes), notes)
+    if (path / "dataset_dict.json").exists() or (path / "state.json").exists():
+        return Corpus(name, _read_datasets(datasets.load_from_disk(path), path.name, options, notes), notes)
+    if name.source and path.exists():
+        return Corpus(name, read_path(path, name.lang, options, notes), notes, _card_licence(path / "README.md"))
+    if not _HUB_ID.fullmatch(name.source) or _FILE_SUFFIX.search(name.source) or path.parent.is_dir():
+        raise UserError(f"there is no file or folder {name.source}, and the catalog has only {', '.join(CATALOG)}.")
+    try:
+        rows = datasets.load_dataset(name.source, name.lang or None)
+    except Exception as error:  # `datasets` has no one base class for what can go wrong here
+        raise UserError(f"{name.source} is no file here, and the Hub does not give it: {first_line(error)}") from error
+    return Corpus(name, _read_datasets(rows, name.source, options, notes), notes, hub_id=name.source)
+
+
+def _read_datasets(rows: Any, name: str, options: ReadOptions, notes: Notes) -> Splits:
+    if not isinstance(rows, Dataset | DatasetDict):
+        raise UserError(f"a corpus is a name, a path, a Dataset or a DatasetDict, not a {type(rows).__name__}.")
+    parts = rows.items() if isinstance(rows, DatasetDict) else [(WHOLE, rows)]
+    return concatenate({usual_split_name(split): read_dataset(part, name, options, notes)} for split, part in parts)
+
+
+def _card_licence(card: Path) -> str:
+    try:
+        licence = (metadata_load(card) or {}).get("license")
+    except (OSError, ValueError):
+        return "unknown"
+    return licence if isinstance(licence, str) else "unknown"
+
+
+def _in_language(sentences: list[Sentence], lang: str) -> list[Sentence]:
+    """A language in the name picks from a corpus that knows its languages, and labels one that does not."""
+    for sentence in sentences:
+        if lang and sentence.lang == UNKNOWN_LANGUAGE:
+            sentence.lang = lang
+    return [sentence for sentence in sentences if lang in ("", sentence.lang)]
+
+
+def concatenate(corpora: Iterable[Splits]) -> Splits:
+    """Split by split. Where ids meet, those of the later corpus are numbered."""
+    joined: Splits = defaultdict(list)
+    taken: set[tuple[str, str]] = set()
+    for number, splits in enumerate(corpora, 1):
+        ids = {(split, id_) for split, rows in splits.items() for row in rows for id_ in (row.id, row.doc_id) if id_}
+        ids_meet = not taken.isdisjoint(ids)
+        for split, rows in splits.items():
+            joined[split] += [
+                replace(row, id=f"{number}/{row.id}", doc_id=f"{number}/{row.doc_id}") if ids_meet else row
+                for row in rows
+            ]
+        taken |= ids
+    return dict(joined)
 
 
 def keep_types(sentences: Iterable[Sentence], types: Collection[str]) -> list[Sentence]:
     return [replace(row, spans=[span for span in row.spans if span.type in types]) for row in sentences]
 
 
-def load_corpus(name: str) -> DatasetDict:
-    """A corpus in the one row shape, as in `load_corpus("slavicner:pl")`."""
-    corpus = open_corpus(CorpusName.parse(name))
-    corpus.notes.log(name)
-    splits = {corpus.name.split: corpus.split()} if corpus.name.split else corpus.splits
-    return DatasetDict(to_datasets(splits, corpus.types))
+def load_corpus(*corpora: CorpusLike, seed: int = 0, **options: Any) -> DatasetDict:
+    """One or more corpora in the one row shape, as in `load_corpus("slavicner:pl")`.
+
+    Each is a catalog name, a Hub data set, a path or a `datasets` object. One with no split gets 70/10/20 by
+    document and `seed`. `options` are those of `ReadOptions`.
+    """
+    opened = open_corpora(corpora, ReadOptions(**options))
+    splits = concatenate(corpus.with_splits(seed).named_splits() for corpus in opened)
+    return DatasetDict(to_datasets(splits, {type_ for corpus in opened for type_ in corpus.types}))

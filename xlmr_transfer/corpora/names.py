@@ -1,30 +1,36 @@
-"""How a corpus is named: `SOURCE[:LANG][@SPLIT]`."""
+"""How a corpus is named: `SOURCE[:LANG][@SPLIT]`, or in Python by the `datasets` object itself."""
 
+import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 _NAME = re.compile(r"(?P<source>.+?)(?::(?P<lang>[\w,.-]+))?(?:@(?P<split>\w+))?", re.DOTALL)
 
+# A name, a path, a `Dataset` or a `DatasetDict`.
+CorpusLike = Any
 
-class CorpusName(NamedTuple):
+
+@dataclass(frozen=True)
+class CorpusName:
     source: str
     lang: str = ""
     split: str = ""
+    rows: Any = field(default=None, repr=False, hash=False)
 
     @classmethod
-    def parse(cls, name: str) -> "CorpusName":
+    def parse(cls, corpus: CorpusLike) -> "CorpusName":
+        if not isinstance(corpus, str | os.PathLike):
+            return cls("dataset", rows=corpus)
+        name = os.fspath(corpus)
         match = _NAME.fullmatch(name)
-        if match is None or Path(name).exists():
-            return cls(name)
-        return cls(**match.groupdict(""))
+        return cls(name) if match is None or os.path.exists(name) else cls(**match.groupdict(""))  # noqa: PTH110
 
     def __str__(self) -> str:
         return self.source + (f":{self.lang}" if self.lang else "") + (f"@{self.split}" if self.split else "")
 
 
-def expand(names: Iterable[str]) -> list[CorpusName]:
+def expand(corpora: Iterable[CorpusLike]) -> list[CorpusName]:
     """`slavicner:bg,cs` stands for two corpora."""
-    parsed = map(CorpusName.parse, names)
-    return [name._replace(lang=lang) for name in parsed for lang in name.lang.split(",")]
+    return [replace(name, lang=lang) for name in map(CorpusName.parse, corpora) for lang in name.lang.split(",")]

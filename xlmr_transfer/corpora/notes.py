@@ -10,9 +10,9 @@ class Notes:
     def __init__(self) -> None:
         self.places: dict[str, list[str]] = defaultdict(list)
 
-    def add(self, what: str, place: str) -> None:
+    def add(self, what: str, place: str, count: int = 1) -> None:
         """`what` completes "3 × ...", and says what was done about it."""
-        self.places[what].append(place)
+        self.places[what] += [place] * count
 
     def lines(self, most: int | None = None) -> list[str]:
         """One line for each kind of note, with at most `most` of its places."""

@@ -1,7 +1,7 @@
 """The one row shape, as a `datasets.Dataset` for users and as a `Sentence` for our own code."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ from datasets import ClassLabel, Dataset, Features, List, Value
 from xlmr_transfer.text.spans import Span, label_names, to_characters, to_spans, to_tags
 
 UNKNOWN_LANGUAGE = "und"
+WHOLE = "all"  # the name of a corpus taken whole, as if it were a split
 
 
 @dataclass(slots=True)
@@ -21,7 +22,8 @@ class Sentence:
     id: str = ""
     text: str | None = None
     offsets: list[tuple[int, int]] | None = None  # of the tokens in `text`
-    place: str = ""  # the file and line, for messages; not stored
+    place: str = field(default="", compare=False)  # the file and line, for messages
+    split: str = field(default="", compare=False)  # where its file names one
 
     @property
     def tags(self) -> list[str]:
@@ -35,6 +37,9 @@ class Sentence:
         return self.text[start:end]
 
 
+Splits = dict[str, list[Sentence]]
+
+
 def types_of(sentences: Iterable[Sentence]) -> list[str]:
     return sorted({span.type for sentence in sentences for span in sentence.spans})
 
@@ -46,12 +51,12 @@ def count_words(sentences: Iterable[Sentence]) -> int:
 _OPTIONAL = {"text": Value("string"), "offsets": List(List(Value("int32"))), "entity_ids": List(Value("string"))}
 
 
-def _optional_cells(sentence: Sentence) -> dict[str, Any]:
+def optional_cells(sentence: Sentence) -> dict[str, Any]:
     ids = [span.entity_id for span in sentence.spans]
     return {"text": sentence.text, "offsets": sentence.offsets, "entity_ids": ids if any(ids) else None}
 
 
-def to_datasets(splits: dict[str, Sequence[Sentence]], types: Iterable[str]) -> dict[str, Dataset]:
+def to_datasets(splits: Mapping[str, Sequence[Sentence]], types: Iterable[str]) -> dict[str, Dataset]:
     """All splits get the same features. An optional column is there if any sentence has a use for it."""
     labels = label_names(types)
     ids = {label: index for index, label in enumerate(labels)}
@@ -59,7 +64,7 @@ def to_datasets(splits: dict[str, Sequence[Sentence]], types: Iterable[str]) -> 
         split: [
             {"id": row.id, "doc_id": row.doc_id, "lang": row.lang, "tokens": row.tokens}
             | {"ner_tags": [ids[tag] for tag in row.tags]}
-            | _optional_cells(row)
+            | optional_cells(row)
             for row in sentences
         ]
         for split, sentences in splits.items()

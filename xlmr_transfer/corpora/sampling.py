@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.corpora.rows import Sentence, Splits
 from xlmr_transfer.text.words import letters_only
 
 # With fewer documents than this, they are too coarse to sample or to split by.
-_FEWEST_DOCUMENTS = 5
+FEWEST_DOCUMENTS = 5
 
 
 def documents(sentences: Sequence[Sentence]) -> list[list[int]]:
@@ -17,7 +17,7 @@ def documents(sentences: Sequence[Sentence]) -> list[list[int]]:
     groups = defaultdict(list)
     for index, sentence in enumerate(sentences):
         groups[sentence.lang, sentence.doc_id].append(index)
-    if len(groups) < _FEWEST_DOCUMENTS:
+    if len(groups) < FEWEST_DOCUMENTS:
         return [[index] for index in range(len(sentences))]
     return list(groups.values())
 
@@ -36,6 +36,17 @@ def sample(
         chosen += units[unit]
         words -= sum(len(sentences[index].tokens) for index in units[unit])
     return [sentences[index] for index in sorted(chosen)]
+
+
+def split_by_document(sentences: Sequence[Sentence], seed: int) -> Splits:
+    """70% of the documents for training, 10% for development and 20% for testing, in the corpus's order."""
+    units = documents(sentences)
+    order = np.random.default_rng(seed).permutation(len(units))
+    shares = (0.1, 0.2) if len(units) >= 3 else ()
+    validation, test = [max(1, round(share * len(units))) for share in shares] or (0, 0)
+    parts = {"train": order[validation + test :], "validation": order[:validation], "test": order[validation:][:test]}
+    chosen = {split: sorted(index for unit in part for index in units[unit]) for split, part in parts.items()}
+    return {split: [sentences[index] for index in indices] for split, indices in chosen.items() if indices}
 
 
 def fingerprints(sentences: Iterable[Sentence]) -> set[str]:

@@ -3,17 +3,19 @@
 import hashlib
 import json
 import logging
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, keep_types, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
+from xlmr_transfer.corpora.paths import LANGUAGE_CODE
 from xlmr_transfer.corpora.rows import Sentence, count_words, types_of
-from xlmr_transfer.corpora.sampling import documents, fingerprints, sample, without
+from xlmr_transfer.corpora.sampling import documents, fingerprints, sample, split_by_document, without
 from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.settings import RunConfig
@@ -41,6 +43,7 @@ class Part:
     sentences: list[Sentence]
     licence: str = "unknown"
     annotated_types: list[str] | None = None  # all that its annotators looked for, where that is known
+    hub_id: str | None = None
     overlapping: int = 0  # sentences left out because they are scored
 
     @cached_property
@@ -57,6 +60,7 @@ class Part:
             "corpus": self.corpus,
             "lang": self.lang,
             "licence": self.licence,
+            "hub_id": self.hub_id,
             "sentences": len(self.sentences),
             "words": count_words(self.sentences),
             "overlapping": self.overlapping,
@@ -73,19 +77,28 @@ class Part:
 
 
 def is_language_code(name: CorpusName) -> bool:
-    return str(name) == name.source and re.fullmatch(r"[a-z]{2,3}(-[A-Za-z]{2,4})?", name.source) is not None
+    return bool(LANGUAGE_CODE.fullmatch(str(name))) and not Path(name.source).exists()
 
 
-def parts_of(corpus: Corpus, *preferred_splits: str) -> list[Part]:
+def parts_of(corpus: Corpus, sentences: Iterable[Sentence], title: str | None = None) -> list[Part]:
     by_language = defaultdict(list)
-    for sentence in corpus.split(*preferred_splits):
+    for sentence in sentences:
         by_language[sentence.lang].append(sentence)
-    title = str(corpus.name._replace(lang=""))
-    if corpus.entry is None:
-        return [Part(title, lang, sentences) for lang, sentences in by_language.items()]
-    if corpus.entry.letter and not corpus.name.split and preferred_splits[0] == "test":
-        title = f"{corpus.entry.letter} ({title})"
-    return [Part(title, lang, rows, corpus.entry.licence, corpus.types) for lang, rows in by_language.items()]
+    annotated = corpus.types if corpus.entry else None
+    return [
+        Part(title or corpus.title, lang, rows, corpus.licence, annotated, corpus.hub_id)
+        for lang, rows in by_language.items()
+    ]
+
+
+def _distinctly_named(parts: Sequence[Part]) -> list[Part]:
+    """Two files of one name must not share a row of a table."""
+    seen: Counter[str] = Counter()
+    named = []
+    for part in parts:
+        seen[part.name] += 1
+        named.append(part if seen[part.name] == 1 else replace(part, corpus=f"{part.corpus} ({seen[part.name]})"))
+    return named
 
 
 class RunData:
@@ -98,7 +111,7 @@ class RunData:
         self.described: list[dict[str, Any]] = []
         tests = self._scored(config.tests, fallbacks, "test")
         self._held_out = fingerprints(sentence for part in tests for sentence in part.sentences)
-        development = self._scored(config.development, fallbacks, "validation", "test")
+        development = self._scored(config.development, fallbacks, "validation")
         development = [part.excluding(self._held_out) for part in development]
         self._held_out |= fingerprints(sentence for part in development for sentence in part.sentences)
         self.development = self._use(
@@ -109,14 +122,23 @@ class RunData:
             raise UserError("there is no development data to choose a model on. Name some with --development.")
 
     def open(self, name: CorpusName) -> Corpus:
-        whole = name._replace(split="")
+        whole = replace(name, split="")
         if whole not in self._corpora:
-            self._corpora[whole] = open_corpus(whole)
+            self._corpora[whole] = open_corpus(whole, self.config)
             self._corpora[whole].notes.log(str(whole))
         return replace(self._corpora[whole], name=name)
 
+    def divided(self, name: CorpusName) -> Corpus:
+        """A corpus that is trained on. If the run would have no development data, it gives up a tenth."""
+        corpus = self.open(name).with_splits(_SCORING_SEED)
+        if "train" not in corpus.splits or "validation" in corpus.splits or self.config.development:
+            return corpus
+        held = split_by_document(corpus.splits["train"], _SCORING_SEED).get("validation")
+        return replace(corpus, splits=corpus.splits | {"validation": held}) if held else corpus
+
     def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
-        parts = parts_of(self.open(name), "train")
+        corpus = self.divided(name)
+        parts = parts_of(corpus, corpus.split("train"))
         parts = [part.excluding(self._held_out).sampled(words, self.config.seed) for part in parts]
         if self.config.types:
             parts = [replace(part, sentences=keep_types(part.sentences, self.config.types)) for part in parts]
@@ -125,13 +147,13 @@ class RunData:
     def unlabelled(self, names: Sequence[str], languages: Sequence[str]) -> list[Part]:
         parts = []
         for name in expand(names):
-            entry = TEXTS.get(name.source)
+            entry = TEXTS.get(name.source) or CATALOG.get(name.source)
             if not name.lang and entry is None:
                 raise UserError(f"name the language of {name.source} after a colon, as in {name.source}:uk.")
             offered = [lang for lang in languages if entry and lang in entry.languages]
             for lang in [name.lang] if name.lang else offered:
-                sentences = read_unlabelled(name._replace(lang=lang))
-                part = Part(name.source, lang, sentences, entry.licence if entry else "unknown")
+                sentences = read_unlabelled(replace(name, lang=lang), self.config.encoding)
+                part = Part(Path(name.source).name, lang, sentences, entry.licence if entry else "unknown")
                 parts.append(part.excluding(self._held_out))
         return self._use("unlabelled", parts)
 
@@ -147,11 +169,20 @@ class RunData:
                 raise UserError(f"{part.name} has no entity of the training data's types, {', '.join(found)}.")
         return found
 
-    def _scored(self, names: Sequence[str], fallbacks: Sequence[Sequence[CorpusName]], *splits: str) -> list[Part]:
-        chosen = expand(names)
+    def _scored(self, names: Sequence[str], fallbacks: Sequence[Sequence[CorpusName]], split: str) -> list[Part]:
+        trained_on = [name for group in fallbacks for name in group]
+        corpora = [
+            self.divided(name) if name.split or name in trained_on else self.open(name)
+            for name in dict.fromkeys(expand(names))
+        ]
         for group in fallbacks:
-            chosen = chosen or [name for name in group if not name.split and splits[0] in self.open(name).splits]
-        return [part for name in dict.fromkeys(chosen) for part in parts_of(self.open(name), *splits)]
+            offered = [self.divided(name) for name in group if not name.split]
+            corpora = corpora or [corpus for corpus in offered if split in corpus.splits]
+        parts = []
+        for corpus in corpora:
+            letter = corpus.entry.letter if corpus.entry and split == "test" and not corpus.name.split else ""
+            parts += parts_of(corpus, corpus.scored(split), f"{letter} ({corpus.title})" if letter else None)
+        return _distinctly_named(parts)
 
     def _budgeted_test(self, part: Part) -> Part:
         has_documents = len(documents(part.sentences)) < len(part.sentences)

@@ -16,16 +16,18 @@ from xlmr_transfer.text.spans import to_spans
 logger = logging.getLogger(__name__)
 
 
-def evaluate(tagger: Tagger, corpus: Corpus, types: Sequence[str] = ()) -> dict[str, Any]:
-    """Entity scores on the test split, over `types`, or else over those that model and corpus both know."""
-    part = Part(str(corpus.name), "", corpus.split("test"), annotated_types=corpus.types if corpus.entry else None)
+def evaluate(tagger: Tagger, corpora: Sequence[Corpus], types: Sequence[str] = ()) -> dict[str, Any]:
+    """Entity scores on the test split or a whole file, over `types`, or else over those that model and corpus both know."""
+    name = " ".join(str(corpus.name) for corpus in corpora)
+    annotated = [type_ for corpus in corpora for type_ in corpus.types] if all(c.entry for c in corpora) else None
+    part = Part(name, "", [row for corpus in corpora for row in corpus.scored()], annotated_types=annotated)
     types = types or scored_types(part, tagger.types)
     gold = Counter(span.type for sentence in part.sentences for span in sentence.spans)
     if gold and not gold.keys() & types:
         raise UserError(
-            f"{corpus.name} has the types {', '.join(gold)} and the model {', '.join(tagger.types)}: none is scored."
+            f"{name} has the types {', '.join(gold)} and the model {', '.join(tagger.types)}: none is scored."
         )
     for type_ in sorted(gold.keys() - types):
-        logger.warning("%s: %d × entity of type %s, not scored (see --types)", corpus.name, gold[type_], type_)
-    tags = tagger.tag_corpus(to_dataset(part.sentences), f"scoring {corpus.name}")
+        logger.warning("%s: %d × entity of type %s, not scored (see --types)", name, gold[type_], type_)
+    tags = tagger.tag_corpus(to_dataset(part.sentences), f"scoring {name}")
     return score_part(part, [to_spans(row) for row in tags], types)[0]

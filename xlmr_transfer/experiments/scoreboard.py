@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from xlmr_transfer.corpora.loading import keep_types
+from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.corpora.sampling import documents
 from xlmr_transfer.experiments.data import Part
+from xlmr_transfer.scoring.bsnlp import VARIANTS, Mentions, bsnlp_scores
 from xlmr_transfer.scoring.intervals import interval, resampled_f1, tally
 from xlmr_transfer.scoring.metric import EntityF1
 from xlmr_transfer.scoring.results import MEAN, Table
@@ -28,7 +30,17 @@ def score_part(part: Part, predicted: Predictions, types: Collection[str]) -> tu
     predicted = [[span for span in spans if span.type in types] for spans in predicted]
     tags = [to_tags(spans, len(row.tokens)) for row, spans in zip(gold, predicted, strict=True)]
     scores = EntityF1().compute(predictions=tags, references=[row.tags for row in gold])
+    if any(span.entity_id for row in gold for span in row.spans):
+        scores["bsnlp"] = bsnlp_scores(_mentions_by_document(gold, predicted))
     return scores, tally([row.spans for row in gold], predicted)
+
+
+def _mentions_by_document(gold: Sequence[Sentence], predicted: Predictions) -> list[tuple[Mentions, Mentions]]:
+    mentions: dict[tuple[str, str], tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+    for row, found in zip(gold, predicted, strict=True):
+        for side, spans in zip(mentions[row.lang, row.doc_id], (row.spans, found), strict=True):
+            side += [(row.mention(span), span.type, span.entity_id) for span in spans]
+    return list(mentions.values())
 
 
 def score_tables(
@@ -58,7 +70,11 @@ def score_tables(
 
 
 def _mean(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    means = {name: float(np.mean([row[name] for row in rows])) for name in ("precision", "recall", "f1")}
+    means: dict[str, Any] = {
+        name: float(np.mean([row[name] for row in rows])) for name in ("precision", "recall", "f1")
+    }
+    if all("bsnlp" in row for row in rows):
+        means["bsnlp"] = {variant: _mean([row["bsnlp"][variant] for row in rows]) for variant in VARIANTS}
     return means | {"support": sum(row["support"] for row in rows)}
 
 

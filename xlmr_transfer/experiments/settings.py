@@ -1,30 +1,26 @@
 """The settings of a run. Every field is also a flag, with its `help`."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, Self
 
 from xlmr_transfer.corpora.names import CorpusName, expand
-from xlmr_transfer.errors import UserError
+from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.settings import setting
 from xlmr_transfer.training.settings import TrainingSettings
 
 CONTROL = "control"
 STARTER_LANGUAGES = ("pl", "ru", "cs", "be", "en")
 
 
-def setting(default: Any, help: str, *, above: float | None = None, least: float | None = None) -> Any:
-    metadata = {"help": help, "above": above, "least": least}
-    if isinstance(default, list):
-        return field(default_factory=default.copy, metadata=metadata)
-    return field(default=default, metadata=metadata)
-
-
 @dataclass(frozen=True, kw_only=True)
-class RunConfig:
+class RunConfig(ReadOptions):
     """What every kind of run has: an encoder to train, data to choose and to score on, and a folder."""
 
     output_dir: str = setting("runs/transfer", "the run folder")
     overwrite: bool = setting(False, "replace the models of a finished run that had other settings or data")
     arm: str | None = setting(None, "also write this method's model to a folder of its name")
+    push_to_hub: str | None = setting(None, "upload the best model, or that of --arm, to this repository")
+    private: bool = setting(False, "make that repository private")
     development: list[str] = setting([], "corpora that choose the best method; by default, validation splits")
     tests: list[str] = setting([], "corpora that are only scored; by default, test splits")
     types: list[str] = setting([], "the entity types to learn; by default, all in the training data")
@@ -40,16 +36,15 @@ class RunConfig:
     precision: Literal["auto", "float32", "bfloat16"] = setting("auto", "auto is bfloat16 where it is native")
     seed: int = setting(0, "of the training samples, the head, the batches and dropout", least=0)
 
-    def __post_init__(self) -> None:
-        for item in fields(self):
-            value, flag = getattr(self, item.name), "--" + item.name.replace("_", "-")
-            above, least = item.metadata["above"], item.metadata["least"]
-            if callable(item.default_factory) and isinstance(value, str):
-                raise UserError(f"{item.name} is a list: write [{value!r}].")
-            if value is not None and above is not None and not value > above:
-                raise UserError(f"{flag} is {value}; it must be above {above}.")
-            if value is not None and least is not None and value < least:
-                raise UserError(f"{flag} is {value}; it must be at least {least}.")
+    def as_json(self) -> dict[str, Any]:
+        """The fields, with paths and `datasets` objects by name."""
+
+        def plain(value: Any) -> Any:
+            if isinstance(value, list | tuple):
+                return [plain(item) for item in value]
+            return value if isinstance(value, str | int | float | None) else str(CorpusName.parse(value))
+
+        return {item.name: plain(getattr(self, item.name)) for item in fields(self)}
 
     def training(self, epochs: int) -> TrainingSettings:
         return TrainingSettings(

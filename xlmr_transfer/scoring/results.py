@@ -45,7 +45,11 @@ class Results:
 
     def summary(self) -> str:
         """The test tables in Markdown, then the verdict."""
-        tables = [f"{name}: entity F1\n\n{markdown(table_rows(table))}" for name, table in self.tests.items()]
+        tables = []
+        for name, table in self.tests.items():
+            tables.append(f"{name}: entity F1\n\n{markdown(table_rows(table))}")
+            if rows := bsnlp_rows(table):
+                tables.append(f"{name}: BSNLP F, strict / relaxed exact / relaxed partial\n\n{markdown(rows)}")
         return "\n\n".join([*tables, *self.remarks, self.verdict()])
 
 
@@ -75,6 +79,16 @@ def table_rows(table: Table) -> list[list[str]]:
                 row.append(show_difference(scores["difference"]))
         rows.append(row)
     return [header, *rows]
+
+
+def bsnlp_rows(table: Table) -> list[list[str]]:
+    """Languages by methods, under a header; nothing if the corpus has no entity ids."""
+    rows = [
+        [language, *(" / ".join(f"{100 * v['f1']:.1f}" for v in scores["bsnlp"].values()) for scores in arms.values())]
+        for language, arms in table.items()
+        if all("bsnlp" in scores for scores in arms.values())
+    ]
+    return [["language", *next(iter(table.values()))], *rows] if rows else []
 
 
 def markdown(rows: Sequence[Sequence[str]]) -> str:

@@ -1,6 +1,7 @@
 """The one tagger: text or words in, entities out, whatever network is behind it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
@@ -125,9 +126,10 @@ class Tagger:
         ahead = 0
         for text in texts:
             entities: list[Entity] = []
-            for offsets in split_sentences(text):
+            # The empty sentence at the end makes a text with no words count as read ahead too.
+            for offsets in chain(split_sentences(text), [[]]):
                 pending.append((text, offsets, entities))
-                ahead += len(offsets)
+                ahead += len(offsets) or 1
                 if ahead >= _READ_AHEAD:
                     self._find_entities(pending)
                     yield from finished

@@ -52,3 +52,13 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     """The file's text with its line ends as they are, for offsets to point into."""
     with path.open("rb") as file:
         return "".join(_decode(file, str(path), encoding))
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """All files below a folder, in order, less the hidden ones that systems and editors leave."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts)
+    )

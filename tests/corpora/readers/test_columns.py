@@ -1,0 +1,155 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+
+from tests.reading import opened, pairs, write
+from xlmr_transfer import UserError
+
+CLEAN = "Anna\tB-PER\nNowak\tI-PER\nzna\tO\nŁódź\tB-LOC\n\nOrlen\tB-ORG\nrośnie\tO\n"
+MEANING = ["Anna/B-PER Nowak/I-PER zna Łódź/B-LOC", "Orlen/B-ORG rośnie"]
+AWKWARD = ["NULL", "NA", "1,5", '"', ",", ";", "#Brexit", "#", "=SUM(A1)", "O", "\u00a0", "a\u2028b", "token"]
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda content, name="a.conll", **options: opened(write(tmp_path, {name: content}) / name, **options)
+
+
+def columns(shape):
+    """CLEAN with each row reshaped."""
+    sentences = [[line.split("\t") for line in block.splitlines()] for block in CLEAN.split("\n\n")]
+    return "\n".join(
+        "".join(shape.format(n=n, s=s, word=word, tag=tag) + "\n" for n, (word, tag) in enumerate(rows, 1))
+        for s, rows in enumerate(sentences, 1)
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.rstrip(),
+        *(CLEAN.replace("\t", delimiter) for delimiter in (" ", "   ", ",", ";", ", ", "\t\t")),
+        CLEAN.replace("\t", " ", 2),
+        "\n\n" + CLEAN.replace("\n\n", "\n\t\n \n\n"),
+        CLEAN.replace("\t", ";").replace("\n\n", "\n;\n"),
+        "Token\tLABEL\n" + CLEAN,
+        "My corpus, May 2024\n\nsłowo\tetykieta\n" + CLEAN,
+        "sep=;\nword;tag\n" + CLEAN.replace("\t", ";"),
+        columns("{word}\t{tag}").replace("\tB-", "\tb-").replace("\tI-", "\ti-").replace("\tO", "\to"),
+        "".join(word + tab + tag.lower() for word, tab, tag in (row.partition("\t") for row in CLEAN.splitlines(True))),
+        columns('"{word}"\t"{tag}"'),
+        columns("{tag} {word}"),
+        "-DOCSTART- -X- -X- O\n\n" + columns("{word} NNP B-NP {tag}"),
+        "# sent_id = 1\n# text = O\n" + columns("{n}\t{word}\t{tag}\t-\t-"),
+        "#\thttp://example.org\t[2010-07-04]\n" + columns("{n}\t{word}\t{tag}\tO"),
+        columns("pl:{word}\t{tag}"),
+        "1-2\tAN\t_\t_\t_\t_\t_\t_\t_\t_\n"
+        + columns("{n}\t{word}\tx\tPROPN\t_\t_\t0\troot\t_\tSpaceAfter=No|NE={tag}"),
+        columns("{n}\t{word}\tx\tPROPN\t_\tCase=Nom\t0\troot\t_\t_\t{tag}"),
+        "Sentence #,Word,POS,Tag\n" + columns("Sentence: {s},{word},NN,{tag}").replace("\n\n", "\n"),
+        columns("{s},{word},{tag}").replace("\n\n", "\n"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
+    assert pairs(read(content)) == MEANING
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        "B-PER I-PER B-PER O B-LOC",
+        "I-PER I-PER B-PER O I-LOC",
+        "B-PER E-PER S-PER O S-LOC",
+        "B-PER L-PER U-PER O U-LOC",
+        "PER I-PER PER O LOC",
+    ],
+)
+def test_the_scheme_is_found_from_the_content(read, tags):
+    corpus = read("".join(f"w{n} {tag}\n" for n, tag in enumerate(tags.split())))
+    assert pairs(corpus) == ["w0/B-PER w1/I-PER w2/B-PER w3 w4/B-LOC"] and not corpus.notes.lines()
+
+
+def test_bare_tags_alone_are_io_unless_told_otherwise(read):
+    content = "Jan person\nNowak person\nśpi O\n"
+    assert pairs(read(content)) == ["Jan/B-person Nowak/I-person śpi"]
+    assert pairs(read(content, scheme="bare")) == ["Jan/B-person Nowak/B-person śpi"]
+
+
+@pytest.mark.parametrize("form", ["plain", "\t", ",", ";", "xlsx"])
+def test_awkward_words_stay_text(read, form):
+    rows = [("a", "O"), *((word, "B-X") for word in AWKWARD)]
+    if form == "xlsx":
+        book, buffer = openpyxl.Workbook(), io.BytesIO()
+        for row in rows:
+            book.active.append(row)
+        book.save(buffer)
+        corpus = read(buffer.getvalue(), "a.xlsx")
+    elif form == "plain":
+        corpus = read("".join(f"{word}\t{tag}\n" for word, tag in rows))
+    else:
+        csv.writer(text := io.StringIO(), delimiter=form).writerows(rows)
+        corpus = read(text.getvalue(), "a.csv")
+    assert [row.tokens for row in corpus.split("all")] == [["a", *AWKWARD]]
+
+
+def test_a_comma_saved_without_quotes_is_still_a_word(read):
+    assert pairs(read('a,O\n,,O\n1,5,O\n",O\nb,B-X\nc,O\n')) == ['a , 1,5 " b/B-X c']
+
+
+def test_a_hashtag_after_a_comment_is_a_word(read):
+    assert pairs(read("# sent_id = 1\n#Brexit\tB-EVT\ntrwa\tO\n")) == ["#Brexit/B-EVT trwa"]
+
+
+def test_a_document_mark_is_a_break_even_with_no_blank_line(read):
+    first, second = read("-DOCSTART- O\nAnna B-PER\n-DOCSTART- O\nJan B-PER").split("all")
+    assert (first.tokens, second.tokens) == (["Anna"], ["Jan"]) and first.doc_id != second.doc_id
+
+
+def test_every_repair_is_counted_with_its_line(read):
+    corpus = read(CLEAN + "a\tB-\nb\t\n\tB-LOC\nc\tI-ORG\nd\t0\ne\tX-PER\nJan\tJan\nK\tI-PER\n")
+    assert pairs(corpus)[1] == "Orlen/B-ORG rośnie a b/B-ORG c/I-ORG d e Jan/B-PER K/I-PER"
+    assert sorted(place for places in corpus.notes.places.values() for place in places) == sorted(
+        f"a.conll:{line}" for line in (8, 9, 10, 12, 13, 14)
+    )
+
+
+def test_a_nested_level_is_counted_and_can_be_chosen(read):
+    content = "1\tBank\tB-ORG\tO\n2\tPolski\tI-ORG\tB-LOC\n"
+    assert pairs(read(content)) == ["Bank/B-ORG Polski/I-ORG"]
+    assert read(content).notes.lines()[0].startswith("1 × nested")
+    assert pairs(read(content, tag_column=4, token_column="2")) == ["Bank Polski/B-LOC"]
+
+
+def test_a_legacy_code_page_is_asked_for_and_then_read(read):
+    with pytest.raises(UserError, match=r"a\.conll:4: .*--encoding"):
+        read(CLEAN.encode("cp1250"))
+    assert pairs(read(CLEAN.encode("cp1250"), encoding="cp1250")) == MEANING
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("", "a.conll", "no column"),
+        ("Anna mieszka w Łodzi.\nJan też.\n", "a.txt", "no column"),
+        ("Anna\t1\nzna\t0\n", "a.tsv", "no column"),
+        ("0\t4\tAnna\tAnna\tPER\tx\n9\t12\tJan\tJan\tPER\ty\n", "a.tsv", "without their text"),
+        (CLEAN.encode("utf-16le").replace(b"\xf3", b"o"), "a.tsv", "UTF-16"),
+        (CLEAN, "a.xlsx", "not a readable workbook"),
+        (CLEAN, "a.xls", "save it as xlsx"),
+    ],
+)
+def test_what_is_no_corpus_is_refused(read, content, name, message):
+    with pytest.raises(UserError, match=message):
+        read(content, name)
+
+
+def test_a_long_file_with_no_sentence_break(read):
+    (sentence,) = read("Anna\tB-PER\nśpi\tO\n" * 100_000).split("all")
+    assert (len(sentence.tokens), len(sentence.spans)) == (200_000, 100_000)

@@ -1,0 +1,94 @@
+"""The commands that convert and score files. Neither loads torch."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from xlmr_transfer.cli.console import print_scores
+from xlmr_transfer.cli.flags import add_command, add_settings, apply_settings
+from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.errors import UserError
+
+
+def register(commands: Any) -> None:
+    parser = add_command(commands, score)
+    parser.add_argument("gold")
+    parser.add_argument("predicted")
+    parser.add_argument("--metric", choices=["entity", "bsnlp"], default="entity")
+    parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    add_settings(parser, ReadOptions())
+
+    parser = add_command(commands, convert)
+    parser.add_argument("corpora", nargs="+", metavar="CORPUS", help="SOURCE[:LANG][@SPLIT]; several are joined")
+    parser.add_argument("--to", choices=["jsonl", "conll", "parquet"], required=True)
+    parser.add_argument("-o", "--output", type=Path, help="for parquet a folder, unless it ends in .parquet")
+    parser.add_argument("--licence", help="of your own files, for the card of a Parquet folder, as in cc-by-4.0")
+    add_settings(parser, ReadOptions())
+
+
+def score(arguments: Namespace) -> None:
+    """Score a file of predictions against the gold one."""
+    from xlmr_transfer.experiments.predictions import score_bsnlp, score_entities
+
+    options = apply_settings(ReadOptions(), arguments)
+    if arguments.metric == "bsnlp":
+        scores = score_bsnlp(Path(arguments.gold), Path(arguments.predicted), options)
+    else:
+        scores = score_entities(arguments.gold, arguments.predicted, options)
+    print_scores(scores, as_json=arguments.json)
+
+
+def convert(arguments: Namespace) -> None:
+    """Write any corpus in the one row shape."""
+    from xlmr_transfer.corpora.loading import concatenate, open_corpora
+    from xlmr_transfer.corpora.notes import Notes
+    from xlmr_transfer.corpora.rows import WHOLE
+    from xlmr_transfer.corpora.writers import conll_lines, jsonl_lines
+    from xlmr_transfer.files import output_file
+
+    corpora = open_corpora(arguments.corpora, apply_settings(ReadOptions(), arguments))
+    output: Path | None = arguments.output
+    if output and any(output.resolve() == Path(corpus.name.source).resolve() for corpus in corpora):
+        raise UserError(f"{output} is also the input, and would be lost. Give -o another name.")
+    if any(WHOLE not in corpus.named_splits() for corpus in corpora):
+        corpora = [corpus.with_splits(seed=0) for corpus in corpora]
+    splits = concatenate(corpus.named_splits() for corpus in corpora)
+    if arguments.to == "parquet":
+        _write_parquet(splits, corpora, output, arguments.licence)
+        return
+    notes = Notes()
+    with output_file(output) as file:
+        lines = jsonl_lines(splits) if arguments.to == "jsonl" else conll_lines(splits, notes)
+        file.writelines(line.encode() for line in lines)
+    notes.log(str(output or "output"))
+
+
+def _write_parquet(splits: Any, corpora: list[Any], output: Path | None, licence: str | None) -> None:
+    import pyarrow.parquet as pq
+
+    from xlmr_transfer.corpora.rows import WHOLE, types_of
+    from xlmr_transfer.files import output_file
+    from xlmr_transfer.hub.dataset_folder import parquet_table, write_dataset_folder
+    from xlmr_transfer.hub.licences import strictest
+
+    if output is not None and output.suffix != ".parquet":
+        # A published corpus keeps its own terms, whatever is said of the files beside it.
+        own = [corpus.entry is None and corpus.licence == "unknown" for corpus in corpora]
+        licences = [licence if is_own and licence else c.licence for is_own, c in zip(own, corpora, strict=True)]
+        write_dataset_folder(
+            {"train" if split == WHOLE else split: rows for split, rows in splits.items()},
+            output,
+            title=", ".join(dict.fromkeys(corpus.title for corpus in corpora)),
+            licence=strictest(licences),
+            description=" ".join(dict.fromkeys(corpus.entry.credit for corpus in corpora if corpus.entry)),
+        )
+        return
+    if output is None and sys.stdout.isatty():
+        raise UserError("Parquet is not text. Name a folder with -o.")
+    sentences = [sentence for rows in splits.values() for sentence in rows]
+    table = parquet_table(sentences, types_of(sentences))
+    if len(splits) > 1:
+        table = table.append_column("split", [[split for split, rows in splits.items() for _ in rows]])
+    with output_file(output) as file:
+        pq.write_table(table, file, row_group_size=10_000)

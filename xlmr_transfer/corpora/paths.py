@@ -1,0 +1,117 @@
+"""A user's file or folder: which reader each file takes, and which split it belongs to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from xlmr_transfer.corpora.limits import check_size
+from xlmr_transfer.corpora.notes import Notes
+from xlmr_transfer.corpora.readers.bsnlp import read_bsnlp, topic_folders
+from xlmr_transfer.corpora.readers.columns import read_columns
+from xlmr_transfer.corpora.readers.lines import read_lines, visible_files
+from xlmr_transfer.corpora.readers.records import read_json, read_parquet
+from xlmr_transfer.corpora.readers.standoff import is_standoff, read_standoff, text_beside
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits
+from xlmr_transfer.corpora.sampling import FEWEST_DOCUMENTS
+from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.errors import UserError
+
+_SPLIT_NAMES = {
+    "train": ("train", "training"),
+    "validation": ("validation", "valid", "val", "dev", "devel", "development", "testa"),
+    "test": ("test", "testing", "testb"),
+}
+_NOT_DATA = re.compile(r"(readme|licen[cs]e|changelog|split_).*|.*\.(md|rst|conf|stats|pdf|py|sh|ya?ml)", re.IGNORECASE)
+_UNREADABLE = (".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".spacy", ".docx")
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*(\[\s*)?"[^\t]*\{|\s*[\[{]\s*$')
+LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[A-Za-z]{2,4})?")
+
+
+def usual_split_name(name: str) -> str:
+    return next((split for split, names in _SPLIT_NAMES.items() if name.lower() in names), name)
+
+
+def read_path(path: Path, lang: str, options: ReadOptions, notes: Notes) -> Splits:
+    """`lang`, if given, spares reading the subfolders of other languages."""
+    if not path.is_dir():
+        check_size(str(path), path.stat().st_size)
+        return _group(_read_file(path, path.name, options, notes))
+    files = [file for file in visible_files(path) if not _NOT_DATA.fullmatch(file.name)]
+    files = [file for file in files if not lang or _language_of(file.relative_to(path)) in ("", lang)]
+    check_size(str(path), sum(file.stat().st_size for file in files))
+    if topics := topic_folders(path):
+        return _group(sentence for topic in topics for sentence in _read_topic(topic, lang, options, notes))
+    texts = {text_beside(file) for file in files if is_standoff(file, options.encoding)}
+    files = [file for file in files if file.absolute() not in texts]
+    sentences = []
+    for file in files:
+        name = file.relative_to(path)
+        if texts and not is_standoff(file, options.encoding):
+            notes.add("file with no annotations beside it, left out", name.as_posix())
+            continue
+        split, folder_language = _split_of(name), _language_of(name)
+        for sentence in _read_file(file, name.as_posix(), options, notes):
+            sentence.split = sentence.split or split
+            if sentence.lang == UNKNOWN_LANGUAGE and folder_language:
+                sentence.lang = folder_language
+            if not sentence.doc_id and len(files) >= FEWEST_DOCUMENTS and not split:
+                sentence.doc_id = name.as_posix()
+            sentences.append(sentence)
+    return _group(sentences)
+
+
+def _read_file(path: Path, name: str, options: ReadOptions, notes: Notes) -> list[Sentence]:
+    suffix = path.suffix.lower()
+    if suffix in _UNREADABLE:
+        raise UserError(f"{path}: {suffix} files are not read. Unpack it, or save it as xlsx, CSV or JSON Lines.")
+    if suffix == ".parquet":
+        return read_parquet(path, options, notes)
+    if suffix == ".txt" and path.with_suffix(".ann").exists():
+        path = path.with_suffix(".ann")
+    if is_standoff(path, options.encoding):
+        if (text := text_beside(path)) is None:
+            raise UserError(f"{path} has no text. Put {path.with_suffix('.txt').name} beside it.")
+        return read_standoff(text, path, name, options, notes)
+    if suffix in (".json", ".jsonl", ".ndjson") or (suffix != ".xlsx" and _looks_like_json(path, options.encoding)):
+        return read_json(path, options, notes)
+    return read_columns(path, options, notes)
+
+
+def _looks_like_json(path: Path, encoding: str) -> bool:
+    # A pipe cannot be looked into without losing its first lines.
+    lines = read_lines(path, encoding) if path.is_file() else iter(())
+    return bool(_JSON_START.match(next((line for line in lines if line.strip()), "")))
+
+
+def _read_topic(topic: Path, lang: str, options: ReadOptions, notes: Notes) -> Iterable[Sentence]:
+    languages = sorted(folder.name for folder in (topic / "raw").iterdir() if folder.is_dir())
+    for code in [code for code in languages if lang in ("", code)] if languages else [""]:
+        for sentence in read_bsnlp(topic, code, options, notes):
+            sentence.lang = code or UNKNOWN_LANGUAGE
+            yield sentence
+
+
+def _language_of(name: Path) -> str:
+    """Two letters only: `raw`, `ner` and `dev` are folders too."""
+    return next((part for part in name.parent.parts if re.fullmatch("[a-z]{2}", part)), "")
+
+
+def _split_of(name: Path) -> str:
+    words = map(usual_split_name, reversed(re.findall(r"[^\W\d_]+", name.as_posix())))
+    found = next((word for word in words if word in _SPLIT_NAMES), "")
+    return name.stem if not found and name.suffix == ".parquet" and _language_of(name) else found
+
+
+def _group(sentences: Iterable[Sentence]) -> Splits:
+    splits = defaultdict(list)
+    for sentence in sentences:
+        splits[usual_split_name(sentence.split)].append(sentence)
+    if set(splits) <= {""}:
+        return {WHOLE: splits[""]}
+    if "" in splits:
+        raise UserError(
+            f"{splits[''][0].place} belongs to no split, but other data beside it does. "
+            "Put train, dev or test in the file's name, or move it away."
+        )
+    return dict(splits)
