@@ -80,7 +80,8 @@ def test_overlap_between_the_splits_of_one_corpus(command, corpus, tmp_path):
     (tmp_path / "own").mkdir()
     corpus("own/train.conll", "Ala/B-PER ma kota", "Ola/B-PER śpi")
     corpus("own/test.conll", "Ola/B-PER śpi")
-    assert "1 × in train and in test" in command("check", "own")[1]
+    (line,) = [line for line in command("check", "own")[1].splitlines() if line.startswith("- 1 × in ")]
+    assert "train.conll:5" in line and "test.conll:1" in line
 
 
 def test_corpus_text_neither_acts_on_the_terminal_nor_breaks_the_table(command, corpus):
