@@ -163,7 +163,7 @@ def test_the_row_shape():
     assert set(rows["lang"]) == {"pl"} and len(set(rows["id"])) == 30
 
 
-@pytest.mark.parametrize(("name", "cure"), [("slavicner:xx", "bg, cs"), ("starter:pl@dev", "@validation")])
+@pytest.mark.parametrize(("name", "cure"), [("slavicner:xx", "bg, cs"), ("starter:pl@held_out", "@validation")])
 def test_a_wrong_name_lists_the_right_ones(name, cure):
     with pytest.raises(UserError, match=cure):
         load_corpus(name)
