@@ -107,7 +107,8 @@ def test_tag_answers_the_shared_task_and_an_unanswered_document_is_missed(comman
 def test_check_convert_and_score_never_import_torch(tmp_path):
     program = (
         "import sys; from xlmr_transfer.cli.main import main\n"
-        "main(['check', 'gold']); main(['score', 'gold', 'gold']); main(['convert', 'gold', '--to=parquet', '-o=out'])\n"
+        "main(['check', 'gold']); main(['score', 'gold', 'gold'])\n"
+        "main(['convert', 'gold', '--to=parquet', '-o=out'])\n"
         "assert 'torch' not in sys.modules"
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=write(tmp_path, {"gold": GOLD}), capture_output=True)

@@ -100,7 +100,7 @@ def test_local_paths_shrink_to_names_even_where_they_look_like_hub_ids(absolute,
     (tmp_path / "secret/my news.conll").touch()
     home = f"{tmp_path}/secret" if absolute else "secret"
     config = TransferConfig(donors=[f"{home}/my news.conll:pl", "org/news:be"], model=f"{home}/base", output_dir=home)
-    card = card_of(replace(RESULTS, settings=config.as_json()), command=command_line("train", config))
+    card = card_of(replace(RESULTS, settings=config.as_json()), command=command_line("xlmr-transfer train", config))
     assert "secret" not in card.content and card.data.base_model is None
     assert "--donors 'my news.conll:pl' org/news:be" in card.text and "--model base" in card.text
 
@@ -111,7 +111,7 @@ def test_the_command_gives_the_same_settings():
     )
     parser = Parser()
     add_settings(parser, TransferConfig())
-    words = shlex.split(command_line("train", config).replace("\\\n", ""))
+    words = shlex.split(command_line("xlmr-transfer train", config).replace("\\\n", ""))
     assert apply_settings(TransferConfig(), parser.parse_args(words[2:])) == config
 
 

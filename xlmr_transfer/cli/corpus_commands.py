@@ -65,11 +65,9 @@ def convert(arguments: Namespace) -> None:
 
 
 def _write_parquet(splits: Any, corpora: list[Any], output: Path | None, licence: str | None) -> None:
-    import pyarrow.parquet as pq
-
     from xlmr_transfer.corpora.rows import WHOLE, types_of
     from xlmr_transfer.files import output_file
-    from xlmr_transfer.hub.dataset_folder import parquet_table, write_dataset_folder
+    from xlmr_transfer.hub.dataset_folder import parquet_table, write_dataset_folder, write_parquet
     from xlmr_transfer.hub.licences import strictest
 
     if output is not None and output.suffix != ".parquet":
@@ -91,4 +89,4 @@ def _write_parquet(splits: Any, corpora: list[Any], output: Path | None, licence
     if len(splits) > 1:
         table = table.append_column("split", [[split for split, rows in splits.items() for _ in rows]])
     with output_file(output) as file:
-        pq.write_table(table, file, row_group_size=10_000)
+        write_parquet(table, file)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from xlmr_transfer.cli.console import console, is_main_process
 from xlmr_transfer.cli.flags import Parser, add_command, add_settings, apply_settings
-from xlmr_transfer.experiments.settings import TransferConfig
+from xlmr_transfer.experiments.settings import RunConfig, TransferConfig
 
 if TYPE_CHECKING:
     from xlmr_transfer.experiments.run import Run
@@ -22,17 +22,15 @@ def train(arguments: argparse.Namespace) -> None:
     run_with_flags(TransferConfig(), arguments)
 
 
-def run_recipe(config: TransferConfig, argv: Sequence[str] | None = None) -> None:
+def run_recipe(config: RunConfig, argv: Sequence[str] | None = None) -> None:
     with console():
         parser = Parser(description=sys.modules["__main__"].__doc__)
         add_settings(parser, config)
         run_with_flags(config, parser.parse_args(argv))
 
 
-def run_with_flags(config: TransferConfig, arguments: argparse.Namespace) -> None:
-    from xlmr_transfer.experiments.transfer import transfer
-
-    run = transfer(apply_settings(config, arguments))
+def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
+    run = apply_settings(config, arguments).run()
     if is_main_process():
         print(run.results.summary())
         print(f"The {run.results.best} model is in {run.best}.")

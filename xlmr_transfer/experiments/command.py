@@ -12,10 +12,10 @@ _LEFT_OUT = ("output_dir", "overwrite", "push_to_hub", "private")
 _NEVER_PATHS = ("types", "map_types", "token_column", "tag_column")
 
 
-def command_line(command: str, config: RunConfig) -> str:
-    """`xlmr-transfer COMMAND`, with a line for each setting that is not the default, and no local folder."""
+def command_line(program: str, config: RunConfig) -> str:
+    """The program, with a line for each setting that is not the default, and no local folder."""
     defaults = type(config)().as_json()
-    lines = [f"xlmr-transfer {command}"]
+    lines = [program]
     for name, value in config.as_json().items():
         if name in _LEFT_OUT or value == defaults[name]:
             continue

@@ -180,6 +180,8 @@ class RunData:
             corpora = corpora or [corpus for corpus in offered if split in corpus.splits]
         parts = []
         for corpus in corpora:
+            if corpus.entry and corpus.entry.automatic:
+                logger.warning("%s has automatic labels: its scores are only a rough guide", corpus.name)
             letter = corpus.entry.letter if corpus.entry and split == "test" and not corpus.name.split else ""
             parts += parts_of(corpus, corpus.scored(split), f"{letter} ({corpus.title})" if letter else None)
         return _distinctly_named(parts)

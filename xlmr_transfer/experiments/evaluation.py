@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def evaluate(tagger: Tagger, corpora: Sequence[Corpus], types: Sequence[str] = ()) -> dict[str, Any]:
-    """Entity scores on the test split or a whole file, over `types`, or else over those that model and corpus both know."""
+    """Entity scores on the test split or a whole file, over `types`, or else those that model and corpus know."""
     name = " ".join(str(corpus.name) for corpus in corpora)
     annotated = [type_ for corpus in corpora for type_ in corpus.types] if all(c.entry for c in corpora) else None
     part = Part(name, "", [row for corpus in corpora for row in corpus.scored()], annotated_types=annotated)

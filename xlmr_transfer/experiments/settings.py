@@ -1,19 +1,23 @@
 """The settings of a run. Every field is also a flag, with its `help`."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.settings import setting
 from xlmr_transfer.training.settings import TrainingSettings
 
+if TYPE_CHECKING:
+    from xlmr_transfer.experiments.run import Run
+
 CONTROL = "control"
 STARTER_LANGUAGES = ("pl", "ru", "cs", "be", "en")
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunConfig(ReadOptions):
+class RunConfig(ReadOptions, ABC):
     """What every kind of run has: an encoder to train, data to choose and to score on, and a folder."""
 
     output_dir: str = setting("runs/transfer", "the run folder")
@@ -35,6 +39,10 @@ class RunConfig(ReadOptions):
     train_embeddings: bool = setting(False, "train the embedding matrix too, as the paper does")
     precision: Literal["auto", "float32", "bfloat16"] = setting("auto", "auto is bfloat16 where it is native")
     seed: int = setting(0, "of the training samples, the head, the batches and dropout", least=0)
+
+    @abstractmethod
+    def run(self) -> "Run":
+        """Do the run. Each kind imports its code only here, so that reading settings stays quick."""
 
     def as_json(self) -> dict[str, Any]:
         """The fields, with paths and `datasets` objects by name."""
@@ -69,6 +77,11 @@ class TransferConfig(RunConfig):
     )
     neighbours: int = setting(5, "WECHSEL's k", above=0)
     temperature: float = setting(0.1, "of WECHSEL's softmax", above=0)
+
+    def run(self) -> "Run":
+        from xlmr_transfer.experiments.transfer import transfer
+
+        return transfer(self)
 
     def quick(self) -> Self:
         """Small word budgets, for a CPU."""

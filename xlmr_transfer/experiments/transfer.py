@@ -28,5 +28,5 @@ def transfer(config: TransferConfig) -> "Run":
     from xlmr_transfer.experiments.run import compare, open_stages
 
     with open_stages(config) as stages:
-        arms, command = transfer_arms(config, data, stages), command_line("train", config)
+        arms, command = transfer_arms(config, data, stages), command_line("xlmr-transfer train", config)
         return compare(config, data, arms, data.learnt_types, descriptions=DESCRIPTIONS, command=command)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -31,7 +32,7 @@ def parquet_table(sentences: Sequence[Sentence], types: Iterable[str]) -> pa.Tab
     return _with_entities(to_dataset(sentences, types), sentences)
 
 
-def write_parquet(table: pa.Table, path: Path) -> None:
+def write_parquet(table: pa.Table, path: Path | BinaryIO) -> None:
     rows = _GROUP_BYTES * table.num_rows // max(1, table.nbytes)
     pq.write_table(table, path, row_group_size=max(1, min(rows, _GROUP_ROWS)), write_page_index=True)
 

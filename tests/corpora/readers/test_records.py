@@ -54,6 +54,11 @@ def test_a_faulty_record_is_named_with_its_line(tmp_path, line, message):
         opened(write(tmp_path, {"a.jsonl": '{"text": "a", "label": []}\n\n' + line}) / "a.jsonl")
 
 
+def test_offsets_that_have_slipped_into_a_word_are_counted(tmp_path):
+    corpus = opened(write(tmp_path, {"a": json.dumps({"text": TEXT, "label": [[3, 12, "PER"]]})}) / "a")
+    assert corpus.notes.lines() == ["1 × span edge inside a word, which is cut there (a:1)"]
+
+
 def test_labels_are_matched_by_name_across_data_sets():
     def rows(names):
         features = Features({"tokens": List(Value("string")), "ner_tags": List(ClassLabel(names=names))})

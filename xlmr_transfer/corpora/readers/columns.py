@@ -118,6 +118,8 @@ def _gather(rows: Iterable[Cells], layout: Layout, delimiter: str, name: str, no
                 notes.add(
                     f"nested or other entity in column {column + 1}, left out (see --tag-column)", f"{name}:{line}"
                 )
+    for item in tagged if documents else ():  # some corpora put the mark after each document
+        item.sentence.doc_id = item.sentence.doc_id or f"{name}#0"
     return tagged
 
 

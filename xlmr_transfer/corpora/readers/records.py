@@ -167,6 +167,10 @@ def _from_text(record: dict[str, Any], key: str | None, place: str, notes: Notes
         notes.add("record that its annotator did not accept, left out", place)
         return []
     mentions = [_mention(item, text, place) for item in (record[key] if key else [])]
+    # With no mention to check them against, this is the one sign of offsets that have slipped.
+    for edge in (edge for mention in mentions for edge in mention[:2]):
+        if 0 < edge < len(text) and text[edge - 1 : edge + 1].isalpha():
+            notes.add("span edge inside a word, which is cut there", place)
     return read_document(text, mentions, _text_of(record, "doc_id") or place, place, notes)
 
 
