@@ -1,0 +1,111 @@
+"""Parallel text as memory-mapped Arrow, so that millions of sentences need little memory."""
+
+import mmap
+import tempfile
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+
+from xlmr_transfer.corpora.readers.lines import read_lines
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.text.words import split_words
+
+CHUNK_ROWS = 2048
+_WORDS = pa.list_(pa.string())
+
+# Files whose lines correspond, by language.
+Group = Mapping[str, Sequence[Path]]
+
+
+@dataclass(frozen=True)
+class ParallelText:
+    """Sentence `n` is, in each language, line `rows[lang][n]` of `lines[lang]`; -1 where it has no translation."""
+
+    lines: dict[str, pa.Array]
+    rows: dict[str, np.ndarray]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.rows.values())))
+
+    def select(self, sentences: Sequence[int] | np.ndarray) -> "ParallelText":
+        return ParallelText(self.lines, {lang: rows[sentences] for lang, rows in self.rows.items()})
+
+    def texts(self, lang: str, start: int = 0, stop: int | None = None) -> Iterator[str]:
+        lines = self.lines[lang]
+        return (lines[row].as_py() if row >= 0 else "" for row in self.rows[lang][start:stop])
+
+    def words(self, *, pretokenized: bool = False) -> pa.Table:
+        """A column for each language, with the words of each sentence."""
+
+        def split(text: str) -> list[str]:
+            if pretokenized:  # other tools' links count words by plain spaces alone
+                return [word for word in text.replace("\t", " ").split(" ") if word]
+            return [text[start:end] for start, end in split_words(text)]
+
+        schema = pa.schema(dict.fromkeys(self.rows, _WORDS))
+        with tempfile.TemporaryFile() as file:
+            with pa.ipc.new_file(file, schema) as writer:
+                for start in range(0, len(self), CHUNK_ROWS):
+                    columns = [list(map(split, self.texts(lang, start, start + CHUNK_ROWS))) for lang in self.rows]
+                    writer.write_batch(pa.record_batch(columns, schema=schema))
+            return pa.ipc.open_file(_mapped(file)).read_all()
+
+
+def _mapped(file: IO[bytes]) -> pa.Buffer:
+    """The mapping outlives the temporary file's name, and frees the disk when it goes."""
+    file.flush()
+    return pa.py_buffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if file.tell() else b"")
+
+
+def _spool(texts: Iterable[Iterable[str]]) -> tuple[pa.Array, list[int]]:
+    """All the lines as one array, and how many each text has."""
+    offsets, counts = array("q", [0]), []
+    with tempfile.TemporaryFile() as file:
+        for lines in texts:
+            before = len(offsets)
+            for line in lines:
+                offsets.append(offsets[-1] + file.write(line.encode()))
+            counts.append(len(offsets) - before)
+        return pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), _mapped(file)), counts
+
+
+def read_parallel(groups: Sequence[Group], target: str, encoding: str = "utf-8") -> ParallelText:
+    """Every group has the target language. One group keeps its rows; several are joined on the target sentence."""
+    languages = list(dict.fromkeys(chain([target], *groups)))
+    lines, counts = {}, {}
+    for lang in languages:
+        texts = (chain.from_iterable(read_lines(path, encoding) for path in group.get(lang, ())) for group in groups)
+        lines[lang], counts[lang] = _spool(texts)
+    for number, group in enumerate(groups):
+        for lang in group:
+            if counts[lang][number] != counts[target][number]:
+                raise UserError(
+                    f"{group[lang][0]} has {counts[lang][number]:,} lines but {group[target][0]} has "
+                    f"{counts[target][number]:,}. Parallel files need one line for each sentence."
+                )
+    sentence_of = np.arange(len(lines[target]))
+    if len(groups) > 1:
+        sentence_of = lines[target].dictionary_encode().indices.to_numpy()
+    rows = {}
+    for lang in languages:
+        translated = sentence_of[np.repeat([lang in group for group in groups], counts[target])]
+        sentences, first = np.unique(translated, return_index=True)
+        rows[lang] = np.full(sentence_of.max(initial=-1) + 1, -1)
+        rows[lang][sentences] = first
+    return ParallelText(lines, rows)
+
+
+def read_line_aligned(files: Group, *, pretokenized: bool = False, encoding: str = "utf-8") -> pa.Table:
+    """The words of line-aligned files: one row for each line, and a column for each key."""
+    return read_parallel([files], next(iter(files)), encoding).words(pretokenized=pretokenized)
+
+
+def chunks(column: pa.ChunkedArray) -> Iterator[list[list[str]]]:
+    """A column of words as Python lists, a little at a time."""
+    return (column.slice(start, CHUNK_ROWS).to_pylist() for start in range(0, len(column), CHUNK_ROWS))
