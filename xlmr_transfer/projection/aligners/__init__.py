@@ -1,0 +1,1 @@
+"""Word aligners behind one interface, each giving a probability per link."""

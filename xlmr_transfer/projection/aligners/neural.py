@@ -1,0 +1,131 @@
+"""Links between words whose pieces a multilingual encoder finds alike (Dou and Neubig 2021)."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import torch
+from transformers import AutoModel
+
+from xlmr_transfer.encoding.encoder import encode_windows, window_width
+from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces
+from xlmr_transfer.encoding.reading import PieceOutputs, batch_budget, read_all_pieces
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.hub.pretrained import load_config, load_model, load_tokenizer, revision
+from xlmr_transfer.projection.aligners.links import (
+    MAX_WORDS,
+    Aligner,
+    Link,
+    count_pairs,
+    make_links,
+    report_too_long,
+    word_counts,
+)
+from xlmr_transfer.runtime import Precision, autocast, processes, progress, resolve_precision, share_work
+
+MAX_PIECES = 4096  # of a side: a pair's similarities then take 64 MB
+THRESHOLD = 0.001
+_VERSION = 1  # raise it when the same text would get other links
+_JOBS_PER_PROCESS = 4  # between two exchanges of links
+
+
+class NeuralAligner(Aligner):
+    """Reads with the encoder's first `layers` layers, by default half of them; the rest are never loaded."""
+
+    def __init__(
+        self, model: str, *, precision: Precision = "auto", layers: int | None = None, threshold: float = THRESHOLD
+    ) -> None:
+        self.name = model
+        self.precision = resolve_precision(precision)
+        self.threshold = threshold
+        depth = load_config(model).num_hidden_layers
+        self.layers = (depth + 1) // 2 if layers is None else layers
+        if not 1 <= self.layers <= depth:
+            raise UserError(f"{model} has no layer {self.layers}. Choose one from 1 to {depth}.")
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        return {
+            "method": "neural",
+            "version": _VERSION,
+            "model": self.name,
+            "revision": revision(self.name),
+            "layers": self.layers,
+            "threshold": self.threshold,
+            "precision": self.precision,
+        }
+
+    @cached_property
+    def _model(self) -> Any:
+        model, missing = load_model(AutoModel, self.name, num_hidden_layers=self.layers)
+        if lacking := sorted(name for name in missing if not name.startswith("pooler.")):
+            raise UserError(f"{self.name} lacks the weights {lacking[0]}. Give a pretrained multilingual encoder.")
+        return model.to(processes().device).eval()
+
+    @cached_property
+    def _splitter(self) -> PieceSplitter:
+        return PieceSplitter(load_tokenizer(self.name))
+
+    def align(self, source: pa.ChunkedArray, target: pa.ChunkedArray) -> Iterator[list[Link]]:
+        pairs = count_pairs(source, target)
+        jobs = _cut_jobs(word_counts(source) + word_counts(target))
+        jobs_at_once = _JOBS_PER_PROCESS * processes().num_processes
+        too_long = 0
+        with progress("word links", total=pairs, unit="pair", delay=2) as bar:
+            for first in range(0, len(jobs), jobs_at_once):
+                batch = jobs[first : first + jobs_at_once]
+                outcomes = share_work(lambda rows: self._align_rows(source[rows], target[rows]), batch, None)
+                done = list(chain.from_iterable(outcomes))
+                bar.update(len(done))
+                too_long += done.count(None)
+                if batch[-1].stop == pairs:  # now, as a caller need not ask for more after the last row
+                    bar.close()
+                    report_too_long(too_long, f"{MAX_WORDS:,} words or {MAX_PIECES:,} pieces")
+                yield from (links or [] for links in done)
+
+    def _align_rows(self, source: pa.ChunkedArray, target: pa.ChunkedArray) -> list[list[Link] | None]:
+        """None stands for a pair that is too long."""
+        outcomes: list[list[Link] | None] = [None] * len(source)
+        short = np.flatnonzero(np.maximum(word_counts(source), word_counts(target)) <= MAX_WORDS).tolist()
+        sides = [self._splitter.split([side[row].as_py() or [] for row in short]) for side in (source, target)]
+        readable = {}
+        for row, pair in zip(short, zip(*sides, strict=True), strict=True):
+            if not all(pair):
+                outcomes[row] = []
+            elif all(sum(map(len, sentence)) <= MAX_PIECES for sentence in pair):
+                readable[row] = pair
+        read = self._read([sentence for pair in readable.values() for sentence in pair])
+        for row, one, other in zip(readable, read[::2], read[1::2], strict=True):
+            outcomes[row] = link_words(one, other, self.threshold)
+        return outcomes
+
+    def _read(self, sentences: Sequence[WordPieces]) -> list[PieceOutputs]:
+        encode = partial(encode_windows, self._model, self._splitter)
+        width = window_width(self._model.config, self._splitter)
+        with autocast(self._model.device, self.precision):
+            return read_all_pieces(lambda windows: encode(windows).float(), sentences, width)
+
+
+def _cut_jobs(words: np.ndarray) -> list[slice]:
+    """Runs of pairs that fill a few batches. They ignore the number of processes, and so do the links."""
+    job_of_pair = np.cumsum(words + 1) // (4 * batch_budget())
+    starts = np.flatnonzero(np.diff(job_of_pair, prepend=-1)).tolist()
+    return list(map(slice, starts, [*starts[1:], len(words)]))
+
+
+def link_words(source: PieceOutputs, target: PieceOutputs, threshold: float) -> list[Link]:
+    """Two pieces match if each gives the other over `threshold` of its softmax; two words, if any of their pieces do.
+
+    The probability is the geometric mean of those two shares, for the words' best match.
+    """
+    similarity = torch.from_numpy(source.outputs) @ torch.from_numpy(target.outputs).T
+    forward, backward = similarity.softmax(dim=1).numpy(), similarity.softmax(dim=0).numpy()
+    matches = np.nonzero((forward > threshold) & (backward > threshold))
+    by_words = np.zeros((source.words[-1] + 1, target.words[-1] + 1), np.float32)
+    words = source.words[matches[0]], target.words[matches[1]]
+    np.maximum.at(by_words, words, np.sqrt(forward[matches] * backward[matches]))
+    sources, targets = np.nonzero(by_words)
+    return make_links(sources, targets, by_words[sources, targets])
