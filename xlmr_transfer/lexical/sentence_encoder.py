@@ -1,4 +1,4 @@
-"""Static vectors from a multilingual sentence encoder: what it makes of a piece with no context."""
+"""Static vectors from a multilingual sentence encoder: what it makes of a piece or a word with no context."""
 
 from collections.abc import Sequence
 
@@ -11,11 +11,13 @@ from xlmr_transfer.encoding.pieces import PieceSplitter
 from xlmr_transfer.encoding.reading import batch_budget
 from xlmr_transfer.encoding.windows import fill_batches
 from xlmr_transfer.hub.pretrained import load_model, load_tokenizer
-from xlmr_transfer.runtime import processes, progress
+from xlmr_transfer.lexical.static_vectors import StaticVectors
+from xlmr_transfer.runtime import Precision, autocast, processes, progress
 
 
 class SentenceEncoder:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, precision: Precision = "float32") -> None:
+        self.precision = precision
         self.model = load_model(AutoModel, name)[0].to(processes().device).eval()
         self.splitter = PieceSplitter(load_tokenizer(name))
         self._vocabulary = self.splitter.tokenizer.get_vocab()
@@ -28,6 +30,19 @@ class SentenceEncoder:
             [[known[piece]] if piece in known else ids for piece, (ids,) in zip(pieces, spelled, strict=True)]
         )
 
+    def word_vectors(self, words: Sequence[str]) -> StaticVectors:
+        def compose(words: Sequence[str]) -> np.ndarray:
+            return self._pool([ids for (ids,) in self.splitter.split([[word] for word in words])])
+
+        return StaticVectors(words, compose(words), compose)
+
+    def capitalised_words(self, alphabet: set[str]) -> list[str]:
+        """Those in these letters that the encoder has one piece for: mostly names, and the ones that it knows best."""
+        spellings = (piece.removeprefix("▁") for piece in sorted(self._vocabulary, key=self._vocabulary.__getitem__))
+        words = [word for word in dict.fromkeys(spellings) if word[:1].isupper() and alphabet.issuperset(word)]
+        split = self.splitter.split([[word] for word in words])
+        return [word for word, (ids,) in zip(words, split, strict=True) if len(ids) == 1]
+
     @torch.no_grad()
     def _pool(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:
         framed = [[*self.splitter.prefix, *ids, *self.splitter.suffix] for ids in sequences]
@@ -35,7 +50,8 @@ class SentenceEncoder:
         vectors = np.zeros((len(framed), self.model.config.hidden_size), np.float32)
         batches = fill_batches(range(len(framed)), lengths, batch_budget())
         for batch in progress("static vectors", iterable=batches, unit="batch", delay=2):
-            states = run_packed(self.model, [framed[index] for index in batch])
+            with autocast(self.model.device, self.precision):
+                states = run_packed(self.model, [framed[index] for index in batch]).float()
             parts = states.split([lengths[index] for index in batch])
             vectors[batch] = torch.stack([part.mean(dim=0) for part in parts]).cpu().numpy()
         return vectors
