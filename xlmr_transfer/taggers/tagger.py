@@ -13,8 +13,11 @@ from xlmr_transfer.corpora.rows import from_dataset
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.encoding.reading import read_first_pieces
 from xlmr_transfer.hub.companions import read_companions, write_companions
+from xlmr_transfer.hub.pretrained import load_config
 from xlmr_transfer.hub.upload import push_folder, repeat_with
 from xlmr_transfer.runtime import Precision, processes
+from xlmr_transfer.taggers.bilstm import BiLstmNetwork
+from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.text.decoding import as_iob2, decode, type_probabilities
@@ -52,7 +55,8 @@ class Tagger:
     @classmethod
     def from_pretrained(cls, name: str | Path, *, precision: Precision = "float32") -> "Tagger":
         """Open a folder or a Hub id: one of our models, or any token-classification model."""
-        network = EncoderNetwork.from_pretrained(str(name))
+        is_bilstm = isinstance(load_config(str(name)), BiLstmConfig)
+        network = BiLstmNetwork.from_pretrained(str(name)) if is_bilstm else EncoderNetwork.from_pretrained(str(name))
         network.precision = precision
         tagger = cls(network)
         if Path(name).is_dir():

@@ -57,7 +57,8 @@ def train(
             if not math.isfinite(norm):
                 raise UserError(
                     f"{title}: the loss or its gradient is not finite at step {step + 1}. "
-                    "Lower --learning-rate or use --precision float32; finished stages are kept."
+                    "Lower --learning-rate (or --bilstm-learning-rate) or use --precision float32; "
+                    "finished stages are kept."
                 )
             for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
                 group["lr"] = peak * rate_factor(step, len(plan))
@@ -79,6 +80,8 @@ def _make_optimizer(network: Network, settings: TrainingSettings) -> torch.optim
     head = list(network.model.classifier.parameters())
     body = [weight for weight in network.parameters() if weight.requires_grad and weight not in set(head)]
     groups = [{"params": body, "lr": settings.learning_rate}, {"params": head, "lr": settings.head_learning_rate}]
+    if settings.optimizer == "sgd":
+        return torch.optim.SGD(groups)
     return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
 
 

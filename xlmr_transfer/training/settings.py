@@ -1,6 +1,9 @@
 """The settings of one stretch of training."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Optimizer = Literal["adamw", "sgd"]
 
 
 @dataclass(frozen=True)
@@ -11,3 +14,4 @@ class TrainingSettings:
     batch_pieces: int = 384  # in one update, over all processes together
     train_embeddings: bool = False
     seed: int = 0
+    optimizer: Optimizer = "adamw"
