@@ -42,6 +42,10 @@ class Model(ABC):
         """The network with its edits but without its training: all that stored weights leave out."""
         return self.parents[0].untrained()
 
+    def is_encoder(self) -> bool:
+        """Whether it is the run's pretrained encoder, fine-tuned."""
+        return self.parents[0].is_encoder() if self.parents else True
+
     def edits(self) -> list[Edit]:
         return self.parents[0].edits() if self.parents else []
 

@@ -115,7 +115,8 @@ def compare(
     # The folder of an earlier --arm gets the new card too.
     named = [arm for arm in arms if arm == config.arm or origin(folder / arm).get("run") == key]
     for name, arm in ({BEST: results.best} | {arm: arm for arm in named}).items():
-        card = model_card(results, arm, types=types, descriptions=descriptions, command=command)
+        is_encoder = arms[arm].is_encoder()
+        card = model_card(results, arm, types=types, descriptions=descriptions, command=command, is_encoder=is_encoder)
         hand_over(arms[arm], folder / name, key, card)
     if processes().is_main_process:
         results.save(folder / RESULTS_FILE)

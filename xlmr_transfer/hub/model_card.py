@@ -25,28 +25,38 @@ _DATA_COLUMNS = ("role", "corpus", "lang", "licence", "sentences", "words")
 
 
 def model_card(
-    results: Results, arm: str, *, types: Sequence[str], descriptions: Mapping[str, str], command: str
+    results: Results,
+    arm: str,
+    *,
+    types: Sequence[str],
+    descriptions: Mapping[str, str],
+    command: str,
+    is_encoder: bool = True,
 ) -> str:
-    """The README.md of one arm's model. `descriptions` has a sentence about each arm."""
+    """The README.md of one arm's model. `descriptions` has a sentence about each arm.
+
+    A model that is not the encoder is a bi-LSTM: it has no base model, and transformers alone cannot open it.
+    """
     training = [row for row in results.data if row["role"] not in _SCORED_ROLES and row["sentences"]]
     languages = language_codes(row["lang"] for row in [*training, *results.data])
     # Scores on the starter corpus show that the code runs, and no more.
     tests = {name: table for name, table in results.tests.items() if not _STARTER_TABLE.fullmatch(name)}
-    base_model = str(results.settings["model"])
-    title = one_line(f"{without_folders(base_model).rpartition('/')[2]} for named entities ({arm})")
+    base_model = str(results.settings["model"]) if is_encoder else ""
+    title = one_line(f"{without_folders(base_model).rpartition('/')[2] or 'bi-LSTM'} for named entities ({arm})")
     examples = _examples(languages)
     metadata = ModelCardData(
-        base_model=base_model if is_hub_id(base_model) else None,
+        base_model=base_model if is_encoder and is_hub_id(base_model) else None,
         datasets=list(dict.fromkeys(row["hub_id"] for row in training if row.get("hub_id"))) or None,
         eval_results=list(_eval_results(results, tests, arm)) or None,
         language=languages or None,
-        library_name="transformers",
+        library_name="transformers" if is_encoder else "xlmr-transfer",
         license=strictest(row["licence"] for row in training),
         metrics=["f1", "precision", "recall"],
         model_name=title if tests else None,
         pipeline_tag=_TASK,
         tags=["named-entity-recognition", "xlmr-transfer"],
-        widget=[{"text": text, "example_title": lang} for lang, text in examples.items()],
+        inference=None if is_encoder else False,
+        widget=[{"text": text, "example_title": lang} for lang, text in examples.items()] if is_encoder else None,
     )
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     environment.filters |= {"escaped": card_text.escaped, "table": card_text.table, "fenced": card_text.fenced}
@@ -54,6 +64,7 @@ def model_card(
         metadata=metadata.to_yaml(),
         title=title,
         types=types,
+        is_encoder=is_encoder,
         base_model=without_folders(base_model),
         example=json.dumps(next(iter(examples.values())), ensure_ascii=False),
         arm=arm,
