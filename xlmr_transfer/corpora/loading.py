@@ -16,13 +16,14 @@ from xlmr_transfer.corpora.catalog import CATALOG, Entry
 from xlmr_transfer.corpora.limits import MAX_TYPES
 from xlmr_transfer.corpora.names import CorpusLike, CorpusName, expand
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.paths import LANGUAGE_CODE, read_path, usual_split_name
+from xlmr_transfer.corpora.paths import read_path, usual_split_name
 from xlmr_transfer.corpora.readers.records import read_dataset
-from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits, to_datasets, types_of
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits, ballots_by_type, to_datasets, types_of
 from xlmr_transfer.corpora.sampling import split_by_document
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.errors import UserError, first_line
+from xlmr_transfer.text.languages import LANGUAGE_CODE
 
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
 _FILE_SUFFIX = re.compile(r"\.(txt|conll\w*|[ct]sv|xlsx|jsonl?|parquet|ann|iob2?|bio)$", re.IGNORECASE)
@@ -168,7 +169,11 @@ def concatenate(corpora: Iterable[Splits]) -> Splits:
 
 
 def keep_types(sentences: Iterable[Sentence], types: Collection[str]) -> list[Sentence]:
-    return [replace(row, spans=[span for span in row.spans if span.type in types]) for row in sentences]
+    def kept(row: Sentence) -> Sentence:
+        ballots = row.ballots and ballots_by_type(row.ballot_rows(sorted(types)).tolist(), list(types))
+        return replace(row, spans=[span for span in row.spans if span.type in types], ballots=ballots)
+
+    return list(map(kept, sentences))
 
 
 def load_corpus(*corpora: CorpusLike, seed: int = 0, **options: Any) -> DatasetDict:

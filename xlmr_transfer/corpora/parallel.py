@@ -1,5 +1,7 @@
 """Parallel text as memory-mapped Arrow, so that millions of sentences need little memory."""
 
+import hashlib
+import json
 import mmap
 import tempfile
 from array import array
@@ -19,8 +21,12 @@ from xlmr_transfer.text.words import split_words
 CHUNK_ROWS = 2048
 _WORDS = pa.list_(pa.string())
 
-# Files whose lines correspond, by language.
-Group = Mapping[str, Sequence[Path]]
+# Texts whose lines correspond: for each language, a name for messages and the lines.
+Group = Mapping[str, tuple[str, Iterable[str]]]
+
+
+def of_files(paths: Mapping[str, Path], encoding: str) -> Group:
+    return {lang: (str(path), read_lines(path, encoding)) for lang, path in paths.items()}
 
 
 @dataclass(frozen=True)
@@ -33,8 +39,8 @@ class ParallelText:
     def __len__(self) -> int:
         return len(next(iter(self.rows.values())))
 
-    def select(self, sentences: Sequence[int] | np.ndarray) -> "ParallelText":
-        return ParallelText(self.lines, {lang: rows[sentences] for lang, rows in self.rows.items()})
+    def select(self, sentences: np.ndarray, languages: Sequence[str]) -> "ParallelText":
+        return ParallelText(self.lines, {lang: self.rows[lang][sentences] for lang in languages})
 
     def texts(self, lang: str, start: int = 0, stop: int | None = None) -> Iterator[str]:
         lines = self.lines[lang]
@@ -75,13 +81,12 @@ def _spool(texts: Iterable[Iterable[str]]) -> tuple[pa.Array, list[int]]:
         return pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), _mapped(file)), counts
 
 
-def read_parallel(groups: Sequence[Group], target: str, encoding: str = "utf-8") -> ParallelText:
+def read_parallel(groups: Sequence[Group], target: str) -> ParallelText:
     """Every group has the target language. One group keeps its rows; several are joined on the target sentence."""
     languages = list(dict.fromkeys(chain([target], *groups)))
     lines, counts = {}, {}
     for lang in languages:
-        texts = (chain.from_iterable(read_lines(path, encoding) for path in group.get(lang, ())) for group in groups)
-        lines[lang], counts[lang] = _spool(texts)
+        lines[lang], counts[lang] = _spool(group[lang][1] if lang in group else () for group in groups)
     for number, group in enumerate(groups):
         for lang in group:
             if counts[lang][number] != counts[target][number]:
@@ -101,11 +106,24 @@ def read_parallel(groups: Sequence[Group], target: str, encoding: str = "utf-8")
     return ParallelText(lines, rows)
 
 
-def read_line_aligned(files: Group, *, pretokenized: bool = False, encoding: str = "utf-8") -> pa.Table:
+def read_line_aligned(
+    files: Mapping[str, Sequence[Path]], *, pretokenized: bool = False, encoding: str = "utf-8"
+) -> pa.Table:
     """The words of line-aligned files: one row for each line, and a column for each key."""
-    return read_parallel([files], next(iter(files)), encoding).words(pretokenized=pretokenized)
+    group = {
+        key: (str(paths[0]), (line for path in paths for line in read_lines(path, encoding)))
+        for key, paths in files.items()
+    }
+    return read_parallel([group], next(iter(files))).words(pretokenized=pretokenized)
 
 
 def chunks(column: pa.ChunkedArray) -> Iterator[list[list[str]]]:
     """A column of words as Python lists, a little at a time."""
     return (column.slice(start, CHUNK_ROWS).to_pylist() for start in range(0, len(column), CHUNK_ROWS))
+
+
+def column_digest(column: pa.ChunkedArray) -> str:
+    hasher = hashlib.sha256()
+    for chunk in chunks(column):
+        hasher.update(json.dumps(chunk).encode())
+    return hasher.hexdigest()

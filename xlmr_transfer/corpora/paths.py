@@ -25,7 +25,6 @@ _SPLIT_NAMES = {
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|changelog|split_).*|.*\.(md|rst|conf|stats|pdf|py|sh|ya?ml)", re.IGNORECASE)
 _UNREADABLE = (".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".spacy", ".docx")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*(\[\s*)?"[^\t]*\{|\s*[\[{]\s*$')
-LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[A-Za-z]{2,4})?")
 
 
 def usual_split_name(name: str) -> str:

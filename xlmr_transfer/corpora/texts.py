@@ -1,59 +1,136 @@
-"""Unlabelled text: the published collections by name, or a file with a sentence or paragraph to a line."""
+"""Unlabelled and parallel text: the published collections by name, or a user's files."""
 
-from collections.abc import Callable
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from xlmr_transfer.corpora.catalog import CATALOG
-from xlmr_transfer.corpora.download import GitHub
+from xlmr_transfer.corpora.download import GitHub, Unpinned, fetch
 from xlmr_transfer.corpora.loading import keep_types, open_corpus
 from xlmr_transfer.corpora.names import CorpusName
+from xlmr_transfer.corpora.parallel import Group, of_files
 from xlmr_transfer.corpora.readers.lines import read_lines
-from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence
+from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
+from xlmr_transfer.text.languages import THREE_LETTERS
 from xlmr_transfer.text.sentences import split_sentences
 
 NTREX = GitHub("ntrex", "MicrosoftTranslator/NTREX", "8561f6a622db9edad1217683e5c83daefd8bb2bf")
-_NTREX_CODES = {
-    "ar": "arb", "be": "bel", "bg": "bul", "bs": "bos", "cs": "ces", "da": "dan", "de": "deu", "en": "eng",
-    "es": "spa", "et": "est", "fr": "fra", "hi": "hin", "hr": "hrv", "hu": "hun", "it": "ita", "mk": "mkd",
-    "nl": "nld", "pl": "pol", "pt": "por", "ru": "rus", "sk": "slk", "sl": "slv", "sr": "srp-Cyrl",
-    "sv": "swe", "ta": "tam", "uk": "ukr",
-}  # fmt: skip
+WMT_NEWS = GitHub(
+    "wmt-news",
+    "Helsinki-NLP/OPUS-MT-testsets",
+    "ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180",
+    "datasets/statmt/wmt_newstest",
+)
+BIBLE = Unpinned("bible-nt", "New Testament translations, one verse to a line (or use opus:bible-uedin)")
+OPUS = "https://object.pouta.csc.fi/OPUS-{name}/{version}/moses/{pair}.txt.zip"
+_OPUS_VERSIONS = {"Europarl": "v8", "bible-uedin": "v1"}
 
 
 @dataclass(frozen=True)
 class TextEntry:
     languages: tuple[str, ...]
     licence: str
-    files: Callable[[str], list[Path]]
+    # The file of each section in a language. A section that the language lacks is left out.
+    sections: Callable[[str], dict[str, Path]]
 
 
-def _ntrex(lang: str) -> list[Path]:
-    return [NTREX.file(f"NTREX-128/newstest2019-{'src' if lang == 'en' else 'ref'}.{_NTREX_CODES[lang]}.txt")]
+def _ntrex(lang: str) -> dict[str, Path]:
+    code = "srp-Cyrl" if lang == "sr" else THREE_LETTERS[lang]
+    return {"": NTREX.file(f"NTREX-128/newstest2019-{'src' if lang == 'en' else 'ref'}.{code}.txt")}
 
 
-TEXTS = {"ntrex": TextEntry(tuple(_NTREX_CODES), "cc-by-sa-4.0", _ntrex)}
+def _wmt_news(lang: str) -> dict[str, Path]:
+    years = range(2012 if lang == "ru" else 2008, 2014)
+    return {str(year): WMT_NEWS.file(f"{year}/newstest{year}.{lang}") for year in years}
 
 
-def text_files(name: CorpusName) -> list[Path]:
-    if Path(name.source).is_file():
-        return [Path(name.source)]
-    entry = TEXTS.get(name.source)
-    if entry is None:
-        raise UserError(f"{name.source} is neither a file nor one of {', '.join(TEXTS)}. Check the path.")
-    if name.lang not in entry.languages:
-        raise UserError(f"name a language of {name.source} after a colon: {', '.join(entry.languages)}.")
-    return entry.files(name.lang)
+TEXTS = {
+    "ntrex": TextEntry(tuple(THREE_LETTERS), "cc-by-sa-4.0", _ntrex),
+    "wmt-news": TextEntry(("cs", "de", "en", "es", "ru"), "unknown", _wmt_news),
+    "bible-nt": TextEntry(
+        ("be", "bg", "cs", "en", "pl", "ru", "sl", "uk"), "other", lambda lang: {"": BIBLE.file(f"nt.{lang}")}
+    ),
+}
 
 
-def read_unlabelled(name: CorpusName, encoding: str = "utf-8") -> list[Sentence]:
-    """A labelled corpus of the catalog serves too: it gives its training text, without the labels."""
+def text_licence(source: str) -> str:
+    entry = TEXTS.get(source) or CATALOG.get(source)
+    return entry.licence if entry else "unknown"
+
+
+def read_unlabelled(name: CorpusName, encoding: str) -> list[Sentence]:
+    """A file has a sentence or a paragraph to a line. A labelled corpus of the catalog gives its training text."""
     if name.source in CATALOG:
         return keep_types(open_corpus(name).split("train"), ())
+    if name.source in TEXTS:
+        paths, encoding = list(_entry(name.source, name.lang).sections(name.lang).values()), "utf-8"
+    elif not (paths := [Path(name.source)])[0].is_file():
+        raise UserError(f"{name.source} is neither a file nor one of {', '.join(TEXTS)}. Check the path.")
     return [
-        Sentence([line[start:end] for start, end in offsets], [], lang=name.lang or UNKNOWN_LANGUAGE)
-        for path in text_files(name)
+        Sentence([line[start:end] for start, end in offsets], [], lang=name.lang)
+        for path in paths
         for line in read_lines(path, encoding)
         for offsets in split_sentences(line)
     ]
+
+
+def _entry(source: str, lang: str) -> TextEntry:
+    if lang not in TEXTS[source].languages:
+        raise UserError(f"{source} has no {lang}. Its languages are {', '.join(TEXTS[source].languages)}.")
+    return TEXTS[source]
+
+
+def parallel_groups(names: Sequence[str], target: str, sources: Sequence[str], encoding: str) -> list[Group]:
+    """The line-aligned texts behind catalog names, `opus:NAME`, prefixes of `PREFIX.LANG`, and `FILE:LANG`."""
+    groups: list[Group] = []
+    files = {}
+    for given in names:
+        name = CorpusName.parse(given)
+        if given.startswith("opus:"):
+            groups += [_opus(given.removeprefix("opus:"), target, source) for source in sources]
+        elif given in TEXTS:
+            groups += _sections(_entry(given, target), [target, *sources])
+        elif given == "starter":
+            offered = [target, *(lang for lang in sources if lang in CATALOG[given].languages)]
+            rows = {lang: read_unlabelled(CorpusName(given, lang), encoding) for lang in offered}
+            groups.append({lang: (given, [row.text or "" for row in rows[lang]]) for lang in offered})
+        elif name.lang:
+            if name.lang in files:
+                raise UserError(f"--parallel has two files in {name.lang}. Name separate bitexts by their prefixes.")
+            files[name.lang] = Path(name.source)
+        elif Path(f"{given}.{target}").is_file():
+            paths = {lang: Path(f"{given}.{lang}") for lang in [target, *sources]}
+            groups.append(of_files({lang: path for lang, path in paths.items() if path.is_file()}, encoding))
+        else:
+            raise UserError(
+                f"there is no {given}.{target}. Give --parallel FILE:LANG for each language, a prefix of such "
+                f"files, opus:NAME, or one of {', '.join(TEXTS)}."
+            )
+    if files and target not in files:
+        raise UserError(f"--parallel has no file in the target language. Add FILE:{target}.")
+    return groups + ([of_files(files, encoding)] if files else [])
+
+
+def _sections(entry: TextEntry, languages: Sequence[str]) -> list[Group]:
+    sections: dict[str, dict[str, Path]] = defaultdict(dict)
+    for lang in (lang for lang in languages if lang in entry.languages):
+        for section, path in entry.sections(lang).items():
+            sections[section][lang] = path
+    return [of_files(paths, "utf-8") for paths in sections.values() if languages[0] in paths]
+
+
+def _opus(release: str, target: str, source: str) -> Group:
+    name, _, version = release.partition("/")
+    if not (version := version or _OPUS_VERSIONS.get(name, "")):
+        raise UserError(f"name a release of opus:{name}, as in opus:{name}/v1.")
+    pair = "-".join(sorted([target, source]))
+    archive = fetch(OPUS.format(name=name, version=version, pair=pair), f"opus/{name}", f"{pair}.txt.zip")
+    try:
+        members = {lang: zipfile.Path(archive, f"{name}.{pair}.{lang}") for lang in (target, source)}
+    except zipfile.BadZipFile as error:
+        raise UserError(f"{archive} is no zip archive. Delete it and try again.") from error
+    return of_files(cast(dict[str, Path], members), "utf-8")

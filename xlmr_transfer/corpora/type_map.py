@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
+import numpy as np
+
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
@@ -42,6 +44,12 @@ class TypeMap:
             changed.update(span.type for span in sentence.spans if self.target(span.type) != span.type)
             renamed = (span._replace(type=self.target(span.type)) for span in sentence.spans)
             sentence.spans = [span for span in renamed if span.type != OUTSIDE]
+            if sentence.ballots:
+                merged: dict[str, np.ndarray] = {}
+                for type_, shares in sentence.ballots.items():
+                    target = type_ if type_ == OUTSIDE else self.target(type_)
+                    merged[target] = merged.get(target, 0) + np.array(shares)
+                sentence.ballots = {type_: shares.tolist() for type_, shares in merged.items()}
         for type_, count in sorted(changed.items()):
             outcome = "dropped" if self.target(type_) == OUTSIDE else f"renamed {self.target(type_)}"
             notes.add(f"entity of type {type_}, {outcome}", "", count)

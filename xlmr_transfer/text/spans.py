@@ -78,6 +78,16 @@ def outermost(spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
+def joined(spans: Iterable[Span]) -> list[Span]:
+    """As IO tags would have them: neighbours of one type become one."""
+    runs: list[Span] = []
+    for span in spans:
+        if runs and (runs[-1].end, runs[-1].type) == (span.start, span.type):
+            span = runs.pop()._replace(end=span.end)
+        runs.append(span)
+    return runs
+
+
 def to_characters(span: Span, offsets: Offsets) -> Span:
     return span._replace(start=offsets[span.start][0], end=offsets[span.end - 1][1])
 

@@ -10,6 +10,7 @@ from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.encoding.pieces import WordPieces
 from xlmr_transfer.encoding.windows import cut_windows
 from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.text.spans import types_in
 
 # Our tagger puts a space before every word, but the stock pipeline reads `«Газпроме».` as it stands.
 # One sentence in this many is learnt in that spelling, so that a checkpoint serves both.
@@ -23,8 +24,19 @@ class Example:
 
 
 def word_targets(sentence: Sentence, labels: Sequence[str]) -> np.ndarray:
-    """One distribution over `labels` per word."""
-    return np.eye(len(labels), dtype=np.float32)[[labels.index(tag) for tag in sentence.tags]]
+    """One distribution over `labels` per word. Ballots give the types, and the tags where an entity goes on."""
+    ids = np.array([labels.index(tag) for tag in sentence.tags], int)
+    if sentence.ballots is None:
+        return np.eye(len(labels), dtype=np.float32)[ids]
+    shares = sentence.ballot_rows(types_in(labels))
+    continues = ((ids > 0) & (ids % 2 == 0))[:, None]
+    targets = np.empty((len(ids), len(labels)), np.float32)
+    targets[:, 0], targets[:, 1::2], targets[:, 2::2] = (
+        shares[:, 0],
+        shares[:, 1:] * ~continues,
+        shares[:, 1:] * continues,
+    )
+    return targets
 
 
 def piece_targets(targets: np.ndarray, words: WordPieces) -> np.ndarray:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from datasets import Dataset, Features
@@ -16,7 +17,7 @@ from xlmr_transfer.corpora.readers.documents import read_document
 from xlmr_transfer.corpora.readers.layout import TAG_NAMES, TOKEN_NAMES
 from xlmr_transfer.corpora.readers.lines import read_lines, read_text
 from xlmr_transfer.corpora.readers.tagged import Tagged, interpret
-from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence, ballots_by_type
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.text.spans import Span
@@ -103,6 +104,8 @@ def _read_records(
         if token_key and tag_key and not any(isinstance(token, dict) for token in record[token_key]):
             tags = _tag_names(record[tag_key], label_names.get(tag_key), place)
             found = [_from_tokens(record, record[token_key], tags, place)] if record[token_key] or tags else []
+            for sentence in found:
+                _add_ballots(sentence, record, label_names.get(tag_key) or [])
             tagged += [Tagged(sentence, tags, [line] * len(tags)) for sentence in found]
             entity_ids += [record.get("entity_ids")] * len(found)
         else:
@@ -153,6 +156,23 @@ def _from_tokens(record: dict[str, Any], tokens: list[Any], tags: list[str], pla
         if not fits:
             raise UserError(f"{place}: the offsets do not give the tokens. Mend them or remove them.")
     return sentence
+
+
+def _add_ballots(sentence: Sentence, record: dict[str, Any], labels: Sequence[str]) -> None:
+    """JSON has them by type; a table has them by word, and its label names say which type is which."""
+    ballots, coverage = record.get("ballots"), record.get("coverage")
+    try:
+        sentence.coverage = None if coverage is None else float(coverage)
+        if ballots is not None:
+            sentence.ballots = ballots if isinstance(ballots, dict) else ballots_by_type(ballots, labels)
+            shares = np.array(list(sentence.ballots.values()), float).reshape(-1, len(sentence.tokens))
+            if len(shares) != len(sentence.ballots) or shares.min() < 0 or not np.allclose(shares.sum(0), 1, atol=0.01):
+                raise ValueError
+    except (TypeError, ValueError):
+        raise UserError(
+            f"{sentence.place}: ballots give each word shares of O and the types that add up to 1, and coverage is a "
+            "number. Mend them or remove them."
+        ) from None
 
 
 def _from_text(record: dict[str, Any], key: str | None, place: str, notes: Notes) -> list[Sentence]:

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from xlmr_transfer.projection.aligners.links import Link
+from xlmr_transfer.projection.sentences import project_sentence
+from xlmr_transfer.projection.voting import Witness, coverage, vote
+from xlmr_transfer.text.spans import to_spans
+
+TYPES = ["LOC", "PER"]
+# Two sources on the three words of a target sentence. The columns are O, LOC and PER.
+SURE_BUT_BADLY_LINKED = Witness(
+    np.array([[0.1, 0.0, 0.9], [1.0, 0.0, 0.0]]), [0, -1], [Link(0, 0, 0.2), Link(1, 1, 1.0)]
+)
+UNSURE_BUT_WELL_LINKED = Witness(np.array([[0.0, 0.6, 0.4]]), [0], [Link(0, 0, 0.9)])
+WITNESSES = [SURE_BUT_BADLY_LINKED, UNSURE_BUT_WELL_LINKED]
+
+
+@pytest.mark.parametrize(
+    ("weights", "ballot"),
+    [
+        ("none", [0, 1, 1]),
+        ("link", [0, 0.9, 0.2]),
+        ("tagger", [0.1, 0.6, 0.9 + 0.4]),
+        ("both", [0.1 * 0.2, 0.6 * 0.9, 0.9 * 0.2 + 0.4 * 0.9]),
+    ],
+)
+def test_algorithm_1_worked_by_hand(weights, ballot):
+    np.testing.assert_allclose(vote(3, WITNESSES, 3, weights), [ballot, [1, 0, 0], [0, 0, 0]], atol=1e-6)
+
+
+def test_the_weights_decide_the_label_and_an_unlinked_word_is_outside():
+    words = ["Paris", "spí", "tiše"]
+    assert project_sentence(words, WITNESSES, TYPES, "link").tags == ["B-LOC", "O", "O"]
+    sentence = project_sentence(words, WITNESSES, TYPES, "tagger")
+    assert sentence.tags == ["B-PER", "O", "O"]
+    assert sentence.ballots == {"O": [0.05, 1, 1], "LOC": [0.3, 0, 0], "PER": [0.65, 0, 0]}
+    assert coverage(3, WITNESSES) == pytest.approx((2 / 3 + 1 / 3) / 2)
+
+
+def witness(tags, links):
+    classes, entities = np.zeros(len(tags.split()), int), np.full(len(tags.split()), -1)
+    for number, span in enumerate(to_spans(tags.split())):
+        classes[span.start : span.end], entities[span.start : span.end] = 1 + TYPES.index(span.type), number
+    return Witness(np.eye(3)[classes], entities, [Link(*map(int, link.split("-")), 1.0) for link in links.split()])
+
+
+@pytest.mark.parametrize(
+    ("target", "tags", "links", "plain", "repaired"),
+    [
+        ("Ústí nad Labem", "B-LOC I-LOC", "0-0 1-2", "B-LOC O B-LOC", "B-LOC I-LOC I-LOC"),
+        ("Brno a Zlín", "B-LOC O B-LOC", "0-0 2-2", "B-LOC O B-LOC", "B-LOC O B-LOC"),
+        ("Anně Petra", "B-PER O B-PER", "0-1 2-0", "B-PER I-PER", "B-PER B-PER"),
+        ("« Анна »", "B-PER", "0-0 0-1 0-2", "B-PER I-PER I-PER", "O B-PER O"),
+        ("「 安娜 」 。", "B-PER", "0-1 0-2 0-3", "O B-PER I-PER I-PER", "O B-PER O O"),
+        ("J . Novák", "B-PER I-PER", "0-0 0-1 1-2", "B-PER I-PER I-PER", "B-PER I-PER I-PER"),
+        ("Jan a b c Novák", "B-PER I-PER", "0-0 1-4", "B-PER O O O B-PER", "B-PER O O O B-PER"),
+    ],
+)
+def test_span_repair(target, tags, links, plain, repaired):
+    heard = [witness(tags, links)]
+    assert project_sentence(target.split(), heard, TYPES, repair=False).tags == plain.split()
+    sentence = project_sentence(target.split(), heard, TYPES)
+    assert sentence.tags == repaired.split()
+    assert sentence.ballots["O"] == [float(tag == "O") for tag in repaired.split()]

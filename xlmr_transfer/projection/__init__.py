@@ -1,0 +1,1 @@
+"""Carrying labels into another language: through word links, or through a lexicon."""

@@ -1,0 +1,53 @@
+"""From the elected type of each word to spans. The paper stops at runs of one type; the source spans say more."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from xlmr_transfer.projection.voting import Witness
+from xlmr_transfer.text.spans import Span
+
+_WIDEST_GAP = 2
+
+
+def runs(elected: Sequence[int], types: Sequence[str]) -> list[Span]:
+    """The paper's IO reading: each run of one type is an entity. Class 0 is O."""
+    groups = ((label, list(words)) for label, words in groupby(range(len(elected)), elected.__getitem__))
+    return [Span(words[0], words[-1] + 1, types[label - 1]) for label, words in groups if label]
+
+
+def repaired(
+    words: Sequence[str], ballots: np.ndarray, witnesses: Sequence[Witness], types: Sequence[str]
+) -> list[Span]:
+    """Join a gap inside one source entity, keep two of them apart, and trim punctuation."""
+    elected = ballots.argmax(axis=1).tolist()
+    origins = [_origins(len(words), witness) for witness in witnesses]
+    named = [index for index, label in enumerate(elected) if label and _has_letters(words[index])]
+    spans = [Span(index, index + 1, types[elected[index] - 1]) for index in named[:1]]
+    for before, index in pairwise(named):
+        # Each source that links both words says whether they come from one entity.
+        verdict = sum(1 if side[before] & side[index] else -1 for side in origins if side[before] and side[index])
+        gap = range(before + 1, index)
+        if all(elected[word] == elected[index] for word in gap):
+            joins = verdict >= 0
+        else:
+            joins = verdict > 0 and len(gap) <= _WIDEST_GAP
+        if joins and elected[before] == elected[index]:
+            spans[-1] = spans[-1]._replace(end=index + 1)
+        else:
+            spans.append(Span(index, index + 1, types[elected[index] - 1]))
+    return spans
+
+
+def _has_letters(word: str) -> bool:
+    return any(map(str.isalnum, word))
+
+
+def _origins(length: int, witness: Witness) -> list[set[int]]:
+    """The source entities that each target word is linked to."""
+    origins: list[set[int]] = [set() for _ in range(length)]
+    for source, target, _ in witness.links:
+        if witness.entities[source] >= 0:
+            origins[target].add(witness.entities[source])
+    return origins
