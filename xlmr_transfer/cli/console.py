@@ -16,6 +16,11 @@ def is_main_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
+def show(result: str) -> None:
+    if is_main_process():
+        print(result)
+
+
 def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
     from xlmr_transfer.scoring.results import markdown
 

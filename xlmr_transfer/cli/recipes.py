@@ -3,10 +3,12 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from xlmr_transfer.cli.console import console, is_main_process
+from xlmr_transfer.cli.console import console, is_main_process, show
 from xlmr_transfer.cli.flags import Parser, add_command, add_settings, apply_settings
+from xlmr_transfer.experiments.projection_settings import ProjectionConfig, ProjectionStudyConfig
 from xlmr_transfer.experiments.settings import RunConfig, TransferConfig
 
 if TYPE_CHECKING:
@@ -15,11 +17,17 @@ if TYPE_CHECKING:
 
 def register(commands: Any) -> None:
     add_settings(add_command(commands, train), TransferConfig())
+    add_settings(add_command(commands, project), ProjectionConfig())
 
 
 def train(arguments: argparse.Namespace) -> None:
     """Train a tagger from donor corpora, and compare each method with the control."""
     run_with_flags(TransferConfig(), arguments)
+
+
+def project(arguments: argparse.Namespace) -> None:
+    """Project labels through parallel text into a corpus, and with --methods train taggers on it."""
+    run_with_flags(ProjectionConfig(), arguments)
 
 
 def run_recipe(config: RunConfig, argv: Sequence[str] | None = None) -> None:
@@ -30,12 +38,27 @@ def run_recipe(config: RunConfig, argv: Sequence[str] | None = None) -> None:
 
 
 def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
-    run = apply_settings(config, arguments).run()
-    if is_main_process():
-        print(run.results.summary())
-        print(f"The {run.results.best} model is in {run.best}.")
-        if arguments.demo:
+    config = apply_settings(config, arguments)
+    if isinstance(config, ProjectionStudyConfig):
+        _study(config)
+    elif isinstance(config, ProjectionConfig) and not config.methods:
+        from xlmr_transfer.experiments import projection
+
+        show(f"The projected corpus is in {projection.project(config)}.")
+    else:
+        run = config.run()
+        show(f"{run.results.summary()}\nThe {run.results.best} model is in {run.best}.")
+        if arguments.demo and is_main_process():
             _show_samples(run)
+
+
+def _study(config: ProjectionStudyConfig) -> None:
+    from xlmr_transfer.experiments.projection_study import projection_study
+    from xlmr_transfer.report.projection import save_figures, table_2
+
+    study = projection_study(config)
+    if is_main_process():
+        print(table_2(study), "", *save_figures(study, Path(config.output_dir)), sep="\n")
 
 
 def _show_samples(run: "Run") -> None:
@@ -45,7 +68,9 @@ def _show_samples(run: "Run") -> None:
     print("\nThe starter corpus is tiny and model-labelled: these scores show that the code runs, and no more.\n")
     languages = [part["lang"] for part in run.results.data if part["role"] == "test"]
     texts = [read_starter(lang)["test"][2 * i + j].text or "" for i, lang in enumerate(languages) for j in (0, 1)]
-    for text, entities in Tagger.from_pretrained(run.best).tag_stream(texts):
+    for text, entities in Tagger.from_pretrained(run.folder / (run.results.settings["arm"] or "best")).tag_stream(
+        texts
+    ):
         for entity in reversed(entities):
             text = f"{text[: entity['start']]}[{entity['text']}|{entity['type']}]{text[entity['end'] :]}"
         print(text)

@@ -13,12 +13,12 @@ from typing import Any
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, keep_types, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
-from xlmr_transfer.corpora.paths import LANGUAGE_CODE
 from xlmr_transfer.corpora.rows import Sentence, count_words, types_of
 from xlmr_transfer.corpora.sampling import documents, fingerprints, sample, split_by_document, without
-from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled
+from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.settings import RunConfig
+from xlmr_transfer.text.languages import LANGUAGE_CODE
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def digest(sentences: Iterable[Sentence]) -> str:
     """Of all that a model can see in these sentences."""
     hasher = hashlib.sha256()
     for sentence in sentences:
-        hasher.update(json.dumps([sentence.tokens, sentence.tags, sentence.text]).encode())
+        hasher.update(json.dumps([sentence.tokens, sentence.tags, sentence.text, sentence.ballots]).encode())
     return hasher.hexdigest()
 
 
@@ -66,9 +66,9 @@ class Part:
             "overlapping": self.overlapping,
         }
 
-    def excluding(self, held_out: set[str]) -> "Part":
+    def excluding(self, held_out: set[str], *, quietly: bool = False) -> "Part":
         kept = without(self.sentences, held_out)
-        if dropped := len(self.sentences) - len(kept):
+        if (dropped := len(self.sentences) - len(kept)) and not quietly:
             logger.info("%s: %d sentences left out, since they are also scored", self.name, dropped)
         return replace(self, sentences=kept, overlapping=dropped)
 
@@ -110,16 +110,14 @@ class RunData:
         self._corpora: dict[CorpusName, Corpus] = {}
         self.described: list[dict[str, Any]] = []
         tests = self._scored(config.tests, fallbacks, "test")
-        self._held_out = fingerprints(sentence for part in tests for sentence in part.sentences)
+        self.held_out = fingerprints(sentence for part in tests for sentence in part.sentences)
         development = self._scored(config.development, fallbacks, "validation")
-        development = [part.excluding(self._held_out) for part in development]
-        self._held_out |= fingerprints(sentence for part in development for sentence in part.sentences)
-        self.development = self._use(
+        development = [part.excluding(self.held_out) for part in development]
+        self.held_out |= fingerprints(sentence for part in development for sentence in part.sentences)
+        self.development = self.use(
             "development", [part.sampled(config.development_words, _SCORING_SEED) for part in development]
         )
-        self.tests = self._use("test", [self._budgeted_test(part) for part in tests])
-        if not self.development:
-            raise UserError("there is no development data to choose a model on. Name some with --development.")
+        self.tests = self.use("test", [self._budgeted_test(part) for part in tests])
 
     def open(self, name: CorpusName) -> Corpus:
         whole = replace(name, split="")
@@ -136,13 +134,17 @@ class RunData:
         held = split_by_document(corpus.splits["train"], _SCORING_SEED).get("validation")
         return replace(corpus, splits=corpus.splits | {"validation": held}) if held else corpus
 
-    def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
+    def trainable(self, name: CorpusName) -> list[Part]:
+        """All of a corpus that may be trained on."""
         corpus = self.divided(name)
-        parts = parts_of(corpus, corpus.split("train"))
-        parts = [part.excluding(self._held_out).sampled(words, self.config.seed) for part in parts]
+        parts = [part.excluding(self.held_out) for part in parts_of(corpus, corpus.split("train"))]
         if self.config.types:
             parts = [replace(part, sentences=keep_types(part.sentences, self.config.types)) for part in parts]
-        return self._use(role, parts, may_be_empty=words == 0)
+        return parts
+
+    def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
+        parts = [part.sampled(words, self.config.seed) for part in self.trainable(name)]
+        return self.use(role, parts, may_be_empty=words == 0)
 
     def unlabelled(self, names: Sequence[str], languages: Sequence[str]) -> list[Part]:
         parts = []
@@ -153,9 +155,9 @@ class RunData:
             offered = [lang for lang in languages if entry and lang in entry.languages]
             for lang in [name.lang] if name.lang else offered:
                 sentences = read_unlabelled(replace(name, lang=lang), self.config.encoding)
-                part = Part(Path(name.source).name, lang, sentences, entry.licence if entry else "unknown")
-                parts.append(part.excluding(self._held_out))
-        return self._use("unlabelled", parts)
+                part = Part(Path(name.source).name, lang, sentences, text_licence(name.source))
+                parts.append(part.excluding(self.held_out))
+        return self.use("unlabelled", parts)
 
     def types(self, training: Iterable[Part]) -> list[str]:
         """The entity types that the run learns."""
@@ -180,7 +182,7 @@ class RunData:
             corpora = corpora or [corpus for corpus in offered if split in corpus.splits]
         parts = []
         for corpus in corpora:
-            if corpus.entry and corpus.entry.automatic:
+            if corpus.entry and corpus.entry.automatic and corpus.name.source != "starter":  # the demo says so
                 logger.warning("%s has automatic labels: its scores are only a rough guide", corpus.name)
             letter = corpus.entry.letter if corpus.entry and split == "test" and not corpus.name.split else ""
             parts += parts_of(corpus, corpus.scored(split), f"{letter} ({corpus.title})" if letter else None)
@@ -190,7 +192,7 @@ class RunData:
         has_documents = len(documents(part.sentences)) < len(part.sentences)
         return part.sampled(self.config.test_words if has_documents else None, _SCORING_SEED, whole_documents=True)
 
-    def _use(self, role: str, parts: list[Part], *, may_be_empty: bool = False) -> list[Part]:
+    def use(self, role: str, parts: list[Part], *, may_be_empty: bool = False) -> list[Part]:
         for part in parts:
             if not part.sentences and not may_be_empty:
                 raise UserError(

@@ -17,11 +17,12 @@ from xlmr_transfer.corpora.rows import Sentence, count_words
 from xlmr_transfer.experiments.data import digest
 from xlmr_transfer.experiments.stages import Stages, stage_key
 from xlmr_transfer.files import remove, write_json
-from xlmr_transfer.hub.pretrained import revision
+from xlmr_transfer.hub.pretrained import load_config, revision
 from xlmr_transfer.runtime import Precision, processes, resolve_precision
 from xlmr_transfer.surgery.edits import EDITS_FILE, Edit, apply_edits, load_edits, save_edits
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.training.checkpoints import load_weights, trainable
 from xlmr_transfer.training.loop import train
 from xlmr_transfer.training.settings import TrainingSettings
@@ -67,6 +68,21 @@ class Pretrained(Model):
 
     def untrained(self) -> Network:
         return self.build()
+
+
+class Finished(Model):
+    """A tagger that was trained elsewhere."""
+
+    def __init__(self, stages: Stages, name: str, precision: Precision) -> None:
+        self.name, self.precision = name, resolve_precision(precision)
+        self.labels = list(load_config(name).id2label.values())
+        super().__init__(stages, stage_key("start", revision(name), self.precision))
+
+    def build(self) -> Network:
+        return Tagger.from_pretrained(self.name, precision=self.precision).network
+
+    def is_encoder(self) -> bool:
+        return False
 
 
 class Edited(Model):

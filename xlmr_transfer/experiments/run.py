@@ -52,13 +52,16 @@ class Run:
 
 
 @contextmanager
-def open_stages(config: RunConfig) -> Iterator[Stages]:
-    """The run folder's stages, for this run alone. A run that could not upload its model does not start."""
+def open_stages(config: RunConfig, *, uploads_corpus: str | None = None) -> Iterator[Stages]:
+    """The run folder's stages, for this run alone. A run that could not upload does not start.
+
+    `uploads_corpus` is the licence of the corpus that it uploads in place of a model.
+    """
     stages = Stages(Path(config.output_dir, "stages"))
     with ExitStack() as stack:
         if processes().is_main_process:
             if config.push_to_hub is not None:
-                prepare_repository(config.push_to_hub, private=config.private)
+                prepare_repository(config.push_to_hub, private=config.private, dataset_licence=uploads_corpus)
             stages.root.mkdir(parents=True, exist_ok=True)
             try:
                 stack.enter_context(FileLock(stages.root / ".lock", timeout=0))
@@ -84,6 +87,8 @@ def compare(
 
     For the cards, `descriptions` has a sentence about each arm, and `command` repeats the run.
     """
+    if not data.development:
+        raise UserError("there is no development data to choose a model on. Name some with --development.")
     if config.arm is not None and config.arm not in arms:
         raise UserError(f"this run has no arm {config.arm}. Give --arm one of {', '.join(arms)}.")
     folder = Path(config.output_dir)
@@ -97,7 +102,9 @@ def compare(
 
     chosen_on = len(data.development)
     spans = {arm: predict(model, [*data.development, *data.tests], arm) for arm, model in arms.items()}
-    development = score_tables(data.development, {arm: spans[arm][:chosen_on] for arm in arms}, types)
+    development = score_tables(
+        data.development, {arm: spans[arm][:chosen_on] for arm in arms}, types, config.score_as_io
+    )
     selection = {arm: selection_score(development, arm) for arm in arms}
     results = Results(
         key=key,
@@ -105,7 +112,7 @@ def compare(
         best=max(selection, key=selection.__getitem__),  # a tie goes to the control
         selection=selection,
         development=development,
-        tests=score_tables(data.tests, {arm: spans[arm][chosen_on:] for arm in arms}, types),
+        tests=score_tables(data.tests, {arm: spans[arm][chosen_on:] for arm in arms}, types, config.score_as_io),
         data=data.described,
         settings=config.as_json(),
         environment=_environment(config),

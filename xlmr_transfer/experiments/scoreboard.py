@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from xlmr_transfer.scoring.bsnlp import VARIANTS, Mentions, bsnlp_scores
 from xlmr_transfer.scoring.intervals import interval, resampled_f1, tally
 from xlmr_transfer.scoring.metric import EntityF1
 from xlmr_transfer.scoring.results import MEAN, Table
-from xlmr_transfer.text.spans import Span, to_tags
+from xlmr_transfer.text.spans import Span, joined, to_tags
 
 Predictions = list[list[Span]]
 
@@ -24,10 +25,17 @@ def scored_types(part: Part, model_types: Collection[str]) -> list[str]:
     return [type_ for type_ in model_types if part.annotated_types is None or type_ in part.annotated_types]
 
 
-def score_part(part: Part, predicted: Predictions, types: Collection[str]) -> tuple[dict[str, Any], np.ndarray]:
+def score_part(
+    part: Part, predicted: Predictions, types: Collection[str], as_io: bool = False
+) -> tuple[dict[str, Any], np.ndarray]:
     """The scores over `types`, and the counts of each sentence for the bootstrap."""
     gold = keep_types(part.sentences, types)
     predicted = [[span for span in spans if span.type in types] for spans in predicted]
+    if as_io:
+        gold, predicted = (
+            [replace(row, spans=joined(row.spans), ballots=None) for row in gold],
+            list(map(joined, predicted)),
+        )
     tags = [to_tags(spans, len(row.tokens)) for row, spans in zip(gold, predicted, strict=True)]
     scores = EntityF1().compute(predictions=tags, references=[row.tags for row in gold])
     if any(span.entity_id for row in gold for span in row.spans):
@@ -44,7 +52,7 @@ def _mentions_by_document(gold: Sequence[Sentence], predicted: Predictions) -> l
 
 
 def score_tables(
-    parts: Sequence[Part], predictions: Mapping[str, Sequence[Predictions]], types: Collection[str]
+    parts: Sequence[Part], predictions: Mapping[str, Sequence[Predictions]], types: Collection[str], as_io: bool = False
 ) -> dict[str, Table]:
     """A table for each corpus. `predictions` has, for each arm and the control first, those of each part."""
     tables: dict[str, Table] = defaultdict(dict)
@@ -53,7 +61,7 @@ def score_tables(
         units = documents(part.sentences)
         tables[part.corpus][part.lang], draws[part.corpus][part.lang] = {}, {}
         for arm, predicted in predictions.items():
-            scores, counts = score_part(part, predicted[number], scored_types(part, types))
+            scores, counts = score_part(part, predicted[number], scored_types(part, types), as_io)
             tables[part.corpus][part.lang][arm] = scores
             draws[part.corpus][part.lang][arm] = resampled_f1(counts, units, seed=number)
     for corpus, table in tables.items():

@@ -28,6 +28,7 @@ class RunConfig(ReadOptions, ABC):
     development: list[str] = setting([], "corpora that choose the best method; by default, validation splits")
     tests: list[str] = setting([], "corpora that are only scored; by default, test splits")
     types: list[str] = setting([], "the entity types to learn; by default, all in the training data")
+    score_as_io: bool = setting(False, "count neighbouring entities of one type as one, as IO tags do")
     development_words: int | None = setting(None, "word budget of each development corpus", above=0)
     test_words: int | None = setting(
         None, "word budget of each test corpus that has documents; one of loose sentences stays whole", above=0

@@ -2,16 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
 
 from xlmr_transfer.files import atomic
 from xlmr_transfer.runtime import processes
 
 # Raise a kind's version when its code changes what it writes; its stages and all later ones are then redone.
-_VERSIONS = {"start": 1, "train": 1, "edit": 1, "tags": 1, "run": 1}
+_VERSIONS = {"start": 1, "train": 1, "edit": 1, "tags": 1, "source-tags": 1, "links": 1, "run": 1}
 
 
 def stage_key(kind: str, *inputs: Any) -> str:
@@ -42,3 +46,17 @@ class Stages:
 
     def ensure(self, key: str, fill: Callable[[Path], object]) -> Path:
         return self.path(key) if self.has(key) else self.write(key, fill)
+
+    def table(self, key: str, schema: pa.Schema, rows: Iterator[dict[str, Any]]) -> pa.Table:
+        """A memory-mapped table. If it is missing, all processes go through `rows` together, and one writes."""
+
+        def fill(folder: Path) -> None:
+            with pa.ipc.new_file(str(folder / "rows.arrow"), schema) as writer:
+                while batch := list(islice(rows, 2048)):
+                    writer.write_batch(pa.RecordBatch.from_pylist(batch, schema))
+
+        if not self.has(key):
+            if not processes().is_main_process:
+                deque(rows, maxlen=0)
+            self.write(key, fill)
+        return pa.ipc.open_file(pa.memory_map(str(self.path(key) / "rows.arrow"))).read_all()

@@ -22,13 +22,22 @@ logger = logging.getLogger(__name__)
 _LOG_IN = "Log in with `hf auth login`, or set HF_TOKEN, with a token that may write."
 
 
-def prepare_repository(repo: str, *, private: bool = False) -> str:
-    """Before a model is trained: check the token, the name and the right to write. Returns the full id.
+def prepare_repository(repo: str, *, private: bool = False, dataset_licence: str | None = None) -> str:
+    """Before a model or a data set is made: check the token, the name and the right to write. Returns the full id.
 
     The repository is created if it is missing, since nothing else proves that the token may create it.
     """
+    kind: Kind = "model" if dataset_licence is None else "dataset"
     with _reported(f"cannot prepare {repo} on the Hub", "The run has not started."):
-        return _prepare(HfApi(), repo, "model", "--private was given" if private else None)
+        return _prepare(HfApi(), repo, kind, _why_private(repo, private, dataset_licence))
+
+
+def _why_private(repo: str, private: bool, dataset_licence: str | None) -> str | None:
+    if dataset_licence is None or may_pass_on(dataset_licence):
+        return "--private was given" if private else None
+    reason = f"the data's licence ({dataset_licence}) does not allow passing it on"
+    logger.warning("%s must be private, since %s", repo, reason)
+    return reason
 
 
 def push_folder(folder: str | Path, repo: str, *, private: bool = False, cure: str | None = None) -> str:
@@ -37,10 +46,7 @@ def push_folder(folder: str | Path, repo: str, *, private: bool = False, cure: s
     `cure` says how to repeat a failed upload, where that is not the `push` command on this folder.
     """
     contents = contents_of(Path(folder))
-    why_private = "--private was given" if private else None
-    if contents.kind == "dataset" and not may_pass_on(contents.licence):
-        why_private = f"the data's licence ({contents.licence}) does not allow passing it on"
-        logger.warning("%s must be private, since %s", repo, why_private)
+    why_private = _why_private(repo, private, contents.licence if contents.kind == "dataset" else None)
     with _reported(f"cannot upload to {repo}", cure or repeat_with(contents.folder, repo, private=private)):
         api = HfApi()
         repo = _prepare(api, repo, contents.kind, why_private)

@@ -1,0 +1,20 @@
+"""The projection paper: Czech with no Czech labels, from English, German and Spanish, with a bi-LSTM."""
+
+from xlmr_transfer import ProjectionConfig
+from xlmr_transfer.cli.recipes import run_recipe
+
+settings = ProjectionConfig(
+    target="cs",
+    parallel=["wmt-news"],
+    sources=["wikigold:en@all", "germeval2014:de@validation", "wikineural:es@validation"],
+    map_types=["per-loc-org"],
+    score_as_io=True,
+    development=["slavicner:pl"],  # no Czech label takes part in any choice
+    tests=["bsnlp-2017:cs"],
+    methods=["bilstm"],
+    arm="bilstm",
+    output_dir="runs/project_bilstm",
+)
+
+if __name__ == "__main__":
+    run_recipe(settings)

@@ -1,0 +1,137 @@
+import json
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.lookup import lookup_network
+from tests.reading import opened, pairs, write
+from xlmr_transfer import ProjectionConfig, UserError, load_corpus, project, train_on_projection
+from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.experiments import source_taggers
+from xlmr_transfer.text.spans import label_names, to_spans
+from xlmr_transfer.training.examples import word_targets
+
+RECIPES = Path(__file__).parents[2] / "recipes"
+FILES = {
+    "text.pl": f"Anna Kowalska zna Kraków\n\nWarszawa śpi\n{'i ' * 700}Warszawa\nKraków\n",
+    "text.cs": f"Krakov zná Anna Kowalská\nVaršava\nVaršava spí\n{'a ' * 700}Varšava\n\n",
+    "links": "0-2 1-3 2-1 3-0\n\n0-0 1-1\n700-700\n\n",
+}
+
+
+@pytest.fixture
+def config(tmp_path):
+    lookup_network().save(write(tmp_path, FILES) / "tagger")
+    return ProjectionConfig(
+        target="cs",
+        parallel=[str(tmp_path / "text")],
+        taggers=[f"{tmp_path / 'tagger'}:pl"],
+        links=[f"{tmp_path / 'links'}:pl"],
+        pretokenized=True,
+        precision="float32",
+        output_dir=str(tmp_path / "run"),
+    )
+
+
+def test_an_empty_side_is_never_all_outside_data_and_a_long_one_keeps_its_entity(config):
+    folder = project(config)
+    assert pairs(opened(folder)) == [
+        "Krakov/B-LOC zná Anna/B-PER Kowalská/I-PER",
+        "Varšava/B-LOC spí",
+        "a " * 700 + "Varšava/B-LOC",
+    ]
+    rows = load_corpus(folder)["train"]
+    assert rows["id"][:] == ["cs-1", "cs-3", "cs-4"] and rows["coverage"][:] == [1, 1, 0.0014]
+    assert rows[0]["ballots"][0][1] > 0.9
+    assert "The labels are automatic" in (folder / "README.md").read_text()
+
+
+def test_ballots_survive_json_lines_and_follow_a_renamed_type(config, command, tmp_path):
+    folder = project(config)
+    command("convert", folder, "--to", "jsonl", "-o", tmp_path / "a.jsonl")
+    assert opened(tmp_path / "a.jsonl").split("all") == opened(folder).split("all")
+    ballots = opened(folder, map_types=["LOC=GPE", "PER=O"]).split("all")[0].ballots
+    assert ballots["GPE"][0] > 0.9 and ballots["O"][2] > 0.9 and "PER" not in ballots
+
+
+def test_ballots_give_the_types_to_learn_and_tags_the_boundaries():
+    ballots = {"O": [0.25, 0, 0.5], "PER": [0.75, 0.5, 0.25], "LOC": [0, 0.5, 0], "MISC": [0, 0, 0.25]}
+    sentence = Sentence(["a", "b", "c"], to_spans(["B-PER", "I-PER", "O"]), ballots=ballots)
+    assert word_targets(sentence, label_names(["LOC", "PER"])).tolist() == [
+        [0.25, 0, 0, 0.75, 0],
+        [0, 0, 0.5, 0, 0.5],
+        [0.75, 0, 0, 0.25, 0],
+    ]
+
+
+def test_a_scored_sentence_is_not_projected_and_source_tags_are_cached(config, tmp_path, monkeypatch):
+    project(config)
+    monkeypatch.setattr(source_taggers, "Tagger", None)
+    test = write(tmp_path, {"test.conll": "VARŠAVA B-LOC\nspí O\n! O\n"}) / "test.conll"
+    assert load_corpus(project(replace(config, tests=[f"{test}:cs"])))["train"]["id"][:] == ["cs-1", "cs-4"]
+
+
+def test_an_encoder_learns_from_a_finished_tagger_and_is_shown_beside_it(config, tiny_encoder):
+    run = train_on_projection(replace(config, methods=["xlmr"], model=tiny_encoder, development=["starter:pl"]))
+    assert list(run.results.selection) == ["control", "xlmr"]
+    assert run.results.remarks[-1] == "No cs labels took part: the choice was made on pl."
+    assert "xlm-roberta-base" not in (run.best / "README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"target": ""}, "--target"),
+        ({"taggers": []}, "no labels to project"),
+        ({"taggers": ["model"]}, "needs its language"),
+        ({"taggers": ["model:de"]}, "none of the source languages"),
+        ({"parallel": ["nowhere"]}, r"no nowhere\.cs"),
+        ({"pretokenized": False}, "--pretokenized"),
+        ({"types": ["GENE"]}, "none of the types"),
+    ],
+)
+def test_mistakes_are_named(config, changes, message):
+    with pytest.raises(UserError, match=message):
+        project(replace(config, **changes))
+
+
+@pytest.fixture(scope="module")
+def demo(tiny_encoder, tmp_path_factory):
+    """Runs a recipe's demo on tiny models. They share a folder, and so their stages."""
+    folder = tmp_path_factory.mktemp("demo")
+    tiny = [f"--{flag}={tiny_encoder}" for flag in ("model", "aligner-model", "bilstm-encoder")]
+    small = ["--bilstm-size=8", "--bilstm-epochs=1", "--precision=float32", f"--output-dir={folder}", "--overwrite"]
+
+    def run(recipe, *flags):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("sys.argv", [recipe, "--demo", *tiny, *small, *flags])
+            runpy.run_path(str(RECIPES / f"{recipe}.py"), run_name="__main__")
+        return folder
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("recipe", "arms"),
+    [
+        ("project_bilstm", ["bilstm"]),
+        ("project_xlmr", ["xlmr"]),
+        ("cheap_translation", ["translation", "bilstm", "inverted-index"]),
+    ],
+)
+def test_each_demo_needs_no_data_and_has_zero_shot_transfer_as_its_control(demo, recipe, arms, capsys):
+    results = json.loads((demo(recipe) / "results.json").read_text())
+    assert list(results["tests"]["starter"]["cs"]) == ["control", *arms]
+    assert "Entities per thousand words" in capsys.readouterr().err
+
+
+def test_the_study_chooses_on_development_data_and_draws_the_figures(demo, capsys):
+    folder = demo("projection_study")
+    (case,) = json.loads((folder / "study.json").read_text())["cases"]
+    curve = [point["f1"] for point in case["orders"][case["best_order"]]]
+    assert len(curve) == 3 and curve[case["best_count"] - 1] == max(curve)
+    assert list(case["weights"]) == ["none", "link", "tagger", "both"]
+    assert [path.name for path in sorted(folder.glob("*.png"))] == ["figure-2.png", "figure-3.png", "figure-4.png"]
+    assert "| starter " in capsys.readouterr().out

@@ -1,0 +1,104 @@
+"""The projection paper's study: one choice varied at a time, chosen on development data."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.experiments.bilstm import bilstm
+from xlmr_transfer.experiments.projection_arms import as_trained_on, vocabulary_text
+from xlmr_transfer.experiments.projection_data import ProjectionData
+from xlmr_transfer.experiments.projection_settings import ProjectionStudyConfig
+from xlmr_transfer.experiments.projector import Projector
+from xlmr_transfer.experiments.run import open_stages, predict
+from xlmr_transfer.experiments.scoreboard import score_part, scored_types
+from xlmr_transfer.experiments.source_taggers import SourceTaggers
+from xlmr_transfer.files import write_json
+from xlmr_transfer.runtime import processes
+
+STUDY_FILE = "study.json"
+_FORMAT = 1
+# The paper's k is a small part of its text; these are parts of ours.
+_KEPT_SHARES = (0.25, 0.5, 1.0)
+
+
+class _Case:
+    """One parallel text and one target."""
+
+    def __init__(self, config: ProjectionStudyConfig, data: ProjectionData, projector: Projector) -> None:
+        self.config, self.data, self.projector = config, data, projector
+        self.target, self.taggers = projector.parallel.target, projector.taggers
+        self.text = vocabulary_text(projector.parallel, config)
+
+    def measure(self) -> dict[str, Any]:
+        config, parallel = self.config, self.projector.parallel
+        counts = range(1, len(parallel.sources) + 1)
+        sizes = sorted({max(1, round(share * min(len(self.text), config.keep_sentences))) for share in _KEPT_SHARES})
+        orders = {order: [self._vary(source_order=order, source_count=n) for n in counts] for order in config.orders}
+        order = max(orders, key=lambda name: np.mean([scores["f1"] for scores in orders[name]]))
+        best_count = 1 + int(np.argmax([scores["f1"] for scores in orders[order]]))
+        labelled = [row for part in self.data.budgeted if part.lang == self.target for row in part.sentences]
+        return {
+            "parallel": parallel.title,
+            "target": self.target,
+            "orders": orders,
+            "best_order": order,
+            "best_count": best_count,
+            "sizes": sizes,
+            "selection": {
+                name: [self._vary(source_order=order, selection=name, keep_sentences=k) for k in sizes]
+                for name in ("coverage", "confidence", "random")
+            },
+            "weights": {
+                name: self._vary(source_order=order, weights=name) for name in ("none", "link", "tagger", "both")
+            },
+            "label_counts": {lang: self.projector.source_counts(lang) for lang in parallel.sources},
+            "test": {
+                "supervised": self._score([labelled] * config.repeats, test=True) if labelled else None,
+                "default_count": self._vary(source_order=order, test=True),
+                "best_count": self._vary(source_order=order, source_count=best_count, test=True),
+            },
+        }
+
+    def _vary(self, *, test: bool = False, **changes: Any) -> dict[str, float]:
+        configs = (replace(self.config, seed=self.config.seed + n, **changes) for n in range(self.config.repeats))
+        return self._score((as_trained_on(self.projector.project(config), config) for config in configs), test=test)
+
+    def _score(self, repeats: Iterable[Sequence[Sentence]], *, test: bool) -> dict[str, float]:
+        """Means over the repeats. Variants that give the same sentences share one cached model."""
+        config, types, scores = self.config, self.taggers.types, []
+        parts = [part for part in (self.data.tests if test else self.data.development) if part.lang == self.target]
+        for seed, sentences in enumerate(repeats, config.seed):
+            model = bilstm(
+                self.taggers.stages, config, f"study: {self.target}", sentences, types, text=self.text, seed=seed
+            )
+            for part, spans in zip(parts, predict(model, parts, "study"), strict=True):
+                scores.append(score_part(part, spans, scored_types(part, types), as_io=config.score_as_io)[0])
+        return {name: round(float(np.mean([row[name] for row in scores])), 5) for name in ("precision", "recall", "f1")}
+
+
+def projection_study(config: ProjectionStudyConfig) -> dict[str, Any]:
+    """Each item of `parallel` is a text of its own. Writes and returns the study's figures."""
+    targets = config.targets or [config.target]
+    if config.push_to_hub is not None:
+        raise UserError("the study makes figures, not a model to upload. Leave out --push-to-hub.")
+    if unknown := set(config.orders) - {"product", "f1", "similarity", "random"}:
+        raise UserError(f"there is no order {min(unknown)}. Give --orders some of product, f1, similarity, random.")
+    data = ProjectionData(config)
+    for flag, parts in (("--development", data.development), ("--tests", data.tests)):
+        if missing := set(targets) - {part.lang for part in parts}:
+            raise UserError(
+                f"the study needs labelled data in {min(missing) or 'each of --targets'}. Add it to {flag}."
+            )
+    texts = [data.parallel([name], target) for name in config.parallel for target in targets]
+    with open_stages(config) as stages:
+        taggers = SourceTaggers(data, stages)
+        cases = [_Case(config, data, Projector(config, parallel, taggers)).measure() for parallel in texts]
+        study = {"format": _FORMAT, "settings": config.as_json(), "data": data.described, "cases": cases}
+        if processes().is_main_process:
+            write_json(Path(config.output_dir, STUDY_FILE), study)
+    return study

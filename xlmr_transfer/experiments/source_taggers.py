@@ -1,0 +1,76 @@
+"""The taggers of the source languages, and what they make of the parallel text."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from xlmr_transfer.corpora.parallel import chunks, column_digest
+from xlmr_transfer.corpora.type_map import TypeMap
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.experiments.models import Finished, Model, Pretrained, Trained
+from xlmr_transfer.experiments.projection_data import ProjectionData
+from xlmr_transfer.experiments.run import predict
+from xlmr_transfer.experiments.scoreboard import score_part, scored_types
+from xlmr_transfer.experiments.stages import Stages, stage_key
+from xlmr_transfer.taggers.tagger import Tagger
+from xlmr_transfer.text.decoding import decode, type_probabilities
+from xlmr_transfer.text.spans import label_names, types_in
+
+_SCHEMA = pa.schema({"shares": pa.list_(pa.float32()), "entities": pa.list_(pa.int32())})
+
+
+class SourceTaggers:
+    def __init__(self, data: ProjectionData, stages: Stages) -> None:
+        config = data.config
+        self.data, self.stages = data, stages
+        self._rename = TypeMap(config.map_types).target
+        finished = {lang: Finished(stages, name, config.precision) for lang, name in data.taggers.items()}
+        self.models: dict[str, Model] = {}
+        if data.sources:
+            self.types = data.types(data.budgeted)
+            start = Pretrained(stages, config.model, label_names(self.types), config.seed, config.precision)
+            sentences = [sentence for part in data.budgeted for sentence in part.sentences]
+            joint = Trained(start, "sources", sentences, config.training(config.source_epochs))
+            self.models = {part.lang: joint for part in data.sources}
+        else:
+            found = {self._rename(type_) for model in finished.values() for type_ in types_in(model.labels)}
+            self.types = sorted(config.types or found - {"O"})
+        # The source model as it is: what projection has to beat.
+        self.zero_shot = next(iter((self.models or finished).values()))
+        self.models |= finished
+        for model in finished.values():
+            if not {self._rename(type_) for type_ in types_in(model.labels)} & set(self.types):
+                raise UserError(f"{model.name} finds none of the types {', '.join(self.types)}. See --map-types.")
+
+    @cached_property
+    def f1(self) -> dict[str, float | None]:
+        """On held-out source sentences. Unknown for a finished tagger with no corpus in its language."""
+        f1: dict[str, float | None] = dict.fromkeys(self.models)
+        for part in self.data.measuring:
+            (spans,) = predict(self.models[part.lang], [part], "source tagger")
+            renamed = [[span._replace(type=self._rename(span.type)) for span in row] for row in spans]
+            f1[part.lang] = score_part(part, renamed, scored_types(part, self.types))[0]["f1"]
+        return f1
+
+    def tags(self, lang: str, sentences: pa.ChunkedArray) -> pa.Table:
+        """For each sentence: every word's distribution over O and `types`, flattened, and its entity's number."""
+        model = self.models[lang]
+        key = stage_key("source-tags", model.key, self.types, self.data.config.map_types, column_digest(sentences))
+        return self.stages.table(key, _SCHEMA, self._tag(model, sentences, f"tagging {lang}"))
+
+    def _tag(self, model: Model, sentences: pa.ChunkedArray, title: str) -> Iterator[dict[str, object]]:
+        tagger = Tagger(model.build())
+        # By name; a type that is not projected counts as O.
+        renamed = [self._rename(type_) for type_ in tagger.types]
+        classes = [0, *(1 + self.types.index(type_) if type_ in self.types else 0 for type_ in renamed)]
+        merge = np.eye(1 + len(self.types), dtype=np.float32)[classes]
+        done = 0
+        for chunk in chunks(sentences):
+            done += len(chunk)
+            for output in tagger.probabilities(chunk, shared_as=f"{title}, to {done:,} of {len(sentences):,}"):
+                entities = np.full(len(output), -1, np.int32)
+                for number, span in enumerate(decode(output, tagger.labels)):
+                    entities[span.start : span.end] = number
+                yield {"shares": (type_probabilities(output) @ merge).ravel(), "entities": entities}
