@@ -74,7 +74,7 @@ def transfer_arms(config: TransferConfig, data: TransferData, stages: Stages) ->
         for recipient in data.recipients:
             model = surgery(model, recipient)
             if recipient.labelled and config.recipient_epochs:
-                settings = config.training(config.recipient_epochs)
+                settings = config.training(config.recipient_epochs, config.recipient_rate_share)
                 model = Trained(model, f"{arm}: {recipient.code}", recipient.labelled, settings)
         return model
 

@@ -55,10 +55,9 @@ class RunConfig(ReadOptions, ABC):
 
         return {item.name: plain(getattr(self, item.name)) for item in fields(self)}
 
-    def training(self, epochs: int) -> TrainingSettings:
-        return TrainingSettings(
-            epochs, self.learning_rate, self.head_learning_rate, self.batch_pieces, self.train_embeddings, self.seed
-        )
+    def training(self, epochs: int, rate_share: float = 1.0) -> TrainingSettings:
+        rates = rate_share * self.learning_rate, rate_share * self.head_learning_rate
+        return TrainingSettings(epochs, *rates, self.batch_pieces, self.train_embeddings, self.seed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +72,7 @@ class TransferConfig(RunConfig):
     recipient_words: int | None = setting(None, "word budget of each recipient", least=0)
     donor_epochs: int = setting(3, "passes over the donors", above=0)
     recipient_epochs: int = setting(1, "passes over each recipient", least=0)
+    recipient_rate_share: float = setting(0.4, "the recipients' learning rates, as a share of the donors'", above=0)
     vectors: str = setting(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the sentence encoder of WECHSEL's vectors"
     )
