@@ -79,7 +79,8 @@ class IbmAligner(Aligner):
         expect = partial(kernels.expect, source, target, occurrences, kernels.diagonal_factors(self.tension, longest))
         cuts = np.unique(np.searchsorted(occurrences.starts, np.linspace(0, len(target.words), _PARTS + 1))).tolist()
         hidden = os.environ.get("RANK", "0") != "0"
-        with ThreadPoolExecutor(self.threads or numba.config.NUMBA_NUM_THREADS) as pool:
+        threads = self.threads or numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+        with ThreadPoolExecutor(threads) as pool:
             table = list(pool.map(partial(kernels.empty_columns, source, occurrences), cuts[:-1], cuts[1:]))
             for done in tqdm(range(self.iterations), "word links, one way", unit="round", delay=2, disable=hidden):
                 totals = np.zeros(source.vocabulary_size + 1)

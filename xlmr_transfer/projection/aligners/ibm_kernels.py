@@ -88,7 +88,7 @@ def add_totals(columns: Columns, totals: np.ndarray) -> None:
 
 
 @compiled
-def exp_digamma(x: float) -> float:
+def exp_digamma(x: float | np.ndarray) -> float | np.ndarray:
     """What variational Bayes puts in place of a count: the recurrence three times, then the asymptotic series."""
     shifted = x + 2.5
     return (shifted + 1 / (24 * shifted)) * np.exp(-(3 * x * x + 6 * x + 2) / (x * (x + 1) * (x + 2)))

@@ -27,7 +27,7 @@ from xlmr_transfer.projection.aligners.links import (
 from xlmr_transfer.runtime import Precision, autocast, processes, progress, resolve_precision, share_work
 
 MAX_PIECES = 4096  # of a side: a pair's similarities then take 64 MB
-THRESHOLD = 0.001
+THRESHOLD = 0.02  # on development data the error rate is flat from 0.01 to 0.2, and recall is best at the low end
 _VERSION = 1  # raise it when the same text would get other links
 _JOBS_PER_PROCESS = 4  # between two exchanges of links
 

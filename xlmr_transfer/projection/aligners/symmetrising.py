@@ -1,5 +1,7 @@
 """Joining the links of two directions by grow-diag-final-and (Koehn et al. 2005)."""
 
+from typing import Any
+
 import numpy as np
 
 from xlmr_transfer.projection.aligners.ibm_kernels import UNLINKED, Choices, compiled
@@ -41,7 +43,9 @@ def grow_diag_final_and(targets: np.ndarray, sources: np.ndarray) -> np.ndarray:
 
     Keep what both chose; then what one chose, if it touches a link and has a free end; last, if both ends are free.
     """
-    chosen = [(source, np.int64(target)) for source, target in enumerate(targets) if target != UNLINKED]
+    chosen: list[tuple[Any, Any]] = [
+        (source, np.int64(target)) for source, target in enumerate(targets) if target != UNLINKED
+    ]
     for target, source in enumerate(sources):
         if source != UNLINKED:
             chosen.append((np.int64(source), target))
