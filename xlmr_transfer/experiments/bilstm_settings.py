@@ -35,7 +35,7 @@ class BiLstmSettings(Settings):
     bilstm_epochs: int = setting(10, "passes of the bi-LSTM over its data", above=0)
     bilstm_optimizer: Literal["adamw", "sgd"] = setting("adamw", "the paper's is sgd")
     bilstm_learning_rate: float | None = setting(None, "peak rate; by default 0.003 for adamw and 1 for sgd", above=0)
-    bilstm_batch_words: int = setting(1024, "words in one update, over all processes together", above=0)
+    bilstm_batch_words: int = setting(512, "words in one update, over all processes together", above=0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
