@@ -35,9 +35,12 @@ class WordTokenizer:
     @classmethod
     def from_pretrained(cls, name: str) -> "WordTokenizer":
         try:
-            return cls(read_json(Path(cached_file(name, WORDS_FILE))))
+            words = read_json(Path(cached_file(name, WORDS_FILE)))
         except OSError as error:
             raise UserError(f"cannot open {WORDS_FILE} of the model {name}. Copy or save the model again.") from error
+        if not isinstance(words, list):
+            raise UserError(f"{WORDS_FILE} of the model {name} is no list of words. Copy or save the model again.")
+        return cls(words)
 
     def save_pretrained(self, folder: Path) -> None:
         write_json(folder / WORDS_FILE, self.index.words)
