@@ -6,7 +6,7 @@ from xlmr_transfer.cli.recipes import run_recipe
 settings = ProjectionConfig(
     target="cs",
     parallel=["wmt-news"],
-    sources=["wikigold:en@all", "germeval2014:de@validation", "wikineural:es@validation"],
+    sources=["wikigold:en@all", "wikineural:de,es@validation"],
     map_types=["per-loc-org"],
     score_as_io=True,
     development=["slavicner:pl"],  # no Czech label takes part in any choice

@@ -6,7 +6,7 @@ from xlmr_transfer.cli.recipes import run_recipe
 settings = ProjectionStudyConfig(
     targets=["cs", "sl", "pl"],
     parallel=["ntrex", "bible-nt"],
-    sources=["wikigold:en@all", "germeval2014:de@validation", "wikineural:es@validation", "slavicner:bg,pl,ru"],
+    sources=["wikigold:en@all", "wikineural:de,es@validation", "slavicner:bg,pl,ru"],
     map_types=["per-loc-org"],
     score_as_io=True,
     development=["slavicner:cs,sl,pl"],

@@ -79,6 +79,7 @@ class Entry:
     credit: str  # where it comes from and who labelled it
     letter: str = ""  # its name in the embedding paper's tables
     automatic: bool = False  # a program made the labels
+    always_whole: bool = False  # as a test set it takes no word budget, so that its scores compare with published ones
 
 
 def _columns(source: GitHub | Unpinned, files: dict[str, str], lang: str, notes: Notes) -> Splits:
@@ -155,6 +156,7 @@ CATALOG = {
         partial(_columns, WIKINER_GOLD, {"test": "gold_{lang}.xlsx"}),
         "Wikipedia sentences from WikiANN, with labels corrected by Lobov, Ivoylova and Sharoff's team (COLING 2022).",
         letter="W",
+        always_whole=True,
     ),
     "bsnlp-2017": Entry(
         ("cs", "hr", "pl", "ru", "sk", "sl", "uk"),

@@ -14,7 +14,7 @@ from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, keep_types, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.rows import Sentence, count_words, types_of
-from xlmr_transfer.corpora.sampling import documents, fingerprints, sample, split_by_document, without
+from xlmr_transfer.corpora.sampling import fingerprints, sample, split_by_document, without
 from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.settings import RunConfig
@@ -44,6 +44,7 @@ class Part:
     licence: str = "unknown"
     annotated_types: list[str] | None = None  # all that its annotators looked for, where that is known
     hub_id: str | None = None
+    always_whole: bool = False
     overlapping: int = 0  # sentences left out because they are scored
 
     @cached_property
@@ -85,8 +86,9 @@ def parts_of(corpus: Corpus, sentences: Iterable[Sentence], title: str | None = 
     for sentence in sentences:
         by_language[sentence.lang].append(sentence)
     annotated = corpus.types if corpus.entry else None
+    always_whole = bool(corpus.entry and corpus.entry.always_whole)
     return [
-        Part(title or corpus.title, lang, rows, corpus.licence, annotated, corpus.hub_id)
+        Part(title or corpus.title, lang, rows, corpus.licence, annotated, corpus.hub_id, always_whole)
         for lang, rows in by_language.items()
     ]
 
@@ -189,8 +191,7 @@ class RunData:
         return _distinctly_named(parts)
 
     def _budgeted_test(self, part: Part) -> Part:
-        has_documents = len(documents(part.sentences)) < len(part.sentences)
-        return part.sampled(self.config.test_words if has_documents else None, _SCORING_SEED, whole_documents=True)
+        return part.sampled(None if part.always_whole else self.config.test_words, _SCORING_SEED, whole_documents=True)
 
     def use(self, role: str, parts: list[Part], *, may_be_empty: bool = False) -> list[Part]:
         for part in parts:

@@ -54,9 +54,10 @@ class ProjectionConfig(BiLstmSettings, RunConfig):
             self,
             source_words=10_000,
             source_epochs=2,
-            parallel_sentences=6_000,
+            parallel_sentences=4_000,
             projected_words=24_000,
-            development_words=8_000,
+            development_words=4_000,
+            test_words=24_000,
             output_dir=f"{self.output_dir}-quick",
         )
 

@@ -30,9 +30,7 @@ class RunConfig(ReadOptions, ABC):
     types: list[str] = setting([], "the entity types to learn; by default, all in the training data")
     score_as_io: bool = setting(False, "count neighbouring entities of one type as one, as IO tags do")
     development_words: int | None = setting(None, "word budget of each development corpus", above=0)
-    test_words: int | None = setting(
-        None, "word budget of each test corpus that has documents; one of loose sentences stays whole", above=0
-    )
+    test_words: int | None = setting(None, "word budget of each test corpus but wikiner-gold", above=0)
     model: str = setting("FacebookAI/xlm-roberta-base", "the encoder: a Hub id or a folder")
     learning_rate: float = setting(5e-5, "peak rate of the encoder", above=0)
     head_learning_rate: float = setting(5e-4, "peak rate of the linear head", above=0)
