@@ -46,7 +46,7 @@ def test_entity_scores_agree_with_seqscore(command, tmp_path, seed):
         for name in ("gold", "predicted")
     }
     ours = scores(command, write(tmp_path, files) / "gold", tmp_path / "predicted")
-    options = {"repair": "conlleval", "ignore_document_boundaries": False, "quiet": True}
+    options = {"allow_comment_lines": False, "repair": "conlleval", "ignore_document_boundaries": False, "quiet": True}
     gold, predicted = (ingest_conll_file(tmp_path / name, "BIO", "utf-8", LineSpec(0, 1), **options) for name in files)
     theirs, _ = compute_scores(predicted, gold)
     assert (ours["precision"], ours["recall"], ours["f1"]) == pytest.approx(
@@ -113,3 +113,19 @@ def test_check_convert_and_score_never_import_torch(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=write(tmp_path, {"gold": GOLD}), capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
+
+
+def test_gold_is_never_scored_against_its_own_copy_in_a_conlleval_file(command, tmp_path):
+    write(tmp_path, {"gold": "Anna B-PER\ni O\nJan B-PER\n", "out": "Anna B-PER B-PER\ni O O\nJan B-PER O\n"})
+    status, _, error = command("score", tmp_path / "gold", tmp_path / "out")
+    assert status == 1 and "--predicted-column" in error
+    _, output, _ = command("score", tmp_path / "gold", tmp_path / "out", "--predicted-column", 3, "--json")
+    assert json.loads(output)["recall"] == 0.5
+
+
+@pytest.mark.parametrize(("source", "output"), [("a.ann", "a.txt"), ("", "a.ann"), ("", "all.jsonl")])
+def test_convert_writes_nothing_among_its_input(command, tmp_path, source, output):
+    files = {"a.txt": "Anna śpi", "a.ann": "T1\tPER 0 4\tAnna\n"}
+    status, _, error = command("convert", write(tmp_path, files) / source, "--to", "jsonl", "-o", tmp_path / output)
+    assert status == 1 and "is also the input" in error
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files

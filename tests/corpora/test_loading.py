@@ -16,6 +16,7 @@ def test_a_corpus_with_no_split_is_divided_by_document_and_seed(tmp_path):
     assert len(set.union(*documents.values())) == 20
     assert set(load_corpus(f"{path}@test")["test"]["doc_id"]) == documents["test"]
     assert set(load_corpus(path, seed=1)["test"]["doc_id"]) != documents["test"]
+    assert load_corpus(f"{path}@dev", seed=1)["validation"]["id"][:] == load_corpus(path, seed=1)["validation"]["id"][:]
     assert load_corpus(f"{path}:pl@all")["all"]["lang"][:] == ["pl"] * 60
 
 
@@ -66,3 +67,20 @@ def test_a_corpus_past_the_limit_is_refused_unread(tmp_path):
     for source in (tmp_path, tmp_path / "huge.conll"):
         with pytest.raises(UserError, match="the limit is 500 MB"):
             load_corpus(source)
+
+
+def test_a_folder_named_for_a_split_overrules_the_words_in_a_files_name(tmp_path):
+    write(tmp_path, {"test/training-camp.conll": ROW, "train/covid_test_12.conll": ROW * 2})
+    assert load_corpus(tmp_path).num_rows == {"train": 2, "test": 1}
+
+
+def test_files_beside_a_corpus_are_left_out_and_counted(tmp_path):
+    data = {"split_2.conll": ROW, "license_plates.conll": ROW}
+    others = {"labels.txt": "O\nB-PER\n", "desktop.ini": "[x]", "empty.conll": "", "README.md": "---\na: [\n---\n"}
+    corpus = opened(write(tmp_path, data | others))
+    assert len(corpus.split("all")) == 2
+    assert sorted(name for names in corpus.notes.places.values() for name in names) == [
+        "desktop.ini",
+        "empty.conll",
+        "labels.txt",
+    ]

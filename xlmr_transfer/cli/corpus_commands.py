@@ -15,6 +15,7 @@ def register(commands: Any) -> None:
     parser = add_command(commands, score)
     parser.add_argument("gold")
     parser.add_argument("predicted")
+    parser.add_argument("--predicted-column", metavar="NAME", help="the tag column of the predicted file alone")
     parser.add_argument("--metric", choices=["entity", "bsnlp"], default="entity")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
     add_settings(parser, ReadOptions())
@@ -35,7 +36,7 @@ def score(arguments: Namespace) -> None:
     if arguments.metric == "bsnlp":
         scores = score_bsnlp(Path(arguments.gold), Path(arguments.predicted), options)
     else:
-        scores = score_entities(arguments.gold, arguments.predicted, options)
+        scores = score_entities(arguments.gold, arguments.predicted, options, arguments.predicted_column)
     print_scores(scores, as_json=arguments.json)
 
 
@@ -49,8 +50,8 @@ def convert(arguments: Namespace) -> None:
 
     corpora = open_corpora(arguments.corpora, apply_settings(ReadOptions(), arguments))
     output: Path | None = arguments.output
-    if output and any(output.resolve() == Path(corpus.name.source).resolve() for corpus in corpora):
-        raise UserError(f"{output} is also the input, and would be lost. Give -o another name.")
+    if output and any(_is_read_with(output, Path(corpus.name.source)) for corpus in corpora if not corpus.entry):
+        raise UserError(f"{output} is also the input, or lies in its folder. Give -o another place.")
     if any(WHOLE not in corpus.named_splits() for corpus in corpora):
         corpora = [corpus.with_splits(seed=0) for corpus in corpora]
     splits = concatenate(corpus.named_splits() for corpus in corpora)
@@ -62,6 +63,14 @@ def convert(arguments: Namespace) -> None:
         lines = jsonl_lines(splits) if arguments.to == "jsonl" else conll_lines(splits, notes)
         file.writelines(line.encode() for line in lines)
     notes.log(str(output or "output"))
+
+
+def _is_read_with(output: Path, source: Path) -> bool:
+    if not source.exists():
+        return False
+    output, source = output.resolve(), source.resolve()
+    is_standoff = source.is_file() and source.with_suffix(".ann").exists()
+    return output.is_relative_to(source) or (is_standoff and output in map(source.with_suffix, (".ann", ".txt")))
 
 
 def _write_parquet(splits: Any, corpora: list[Any], output: Path | None, licence: str | None) -> None:

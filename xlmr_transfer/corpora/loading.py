@@ -11,6 +11,7 @@ from typing import Any
 import datasets
 from datasets import Dataset, DatasetDict
 from huggingface_hub import metadata_load
+from yaml import YAMLError
 
 from xlmr_transfer.corpora.catalog import CATALOG, Entry
 from xlmr_transfer.corpora.limits import MAX_TYPES
@@ -77,7 +78,7 @@ class Corpus:
         return replace(self, splits=split_by_document(self.splits[WHOLE], seed))
 
 
-def open_corpus(name: CorpusName, options: ReadOptions = ReadOptions()) -> Corpus:  # noqa: B008
+def open_corpus(name: CorpusName, options: ReadOptions = ReadOptions(), seed: int = 0) -> Corpus:  # noqa: B008
     type_map = TypeMap(options.map_types)
     corpus = _read(name, options, Notes())
     lang = name.lang if corpus.hub_id is None or LANGUAGE_CODE.fullmatch(name.lang) else ""
@@ -92,14 +93,14 @@ def open_corpus(name: CorpusName, options: ReadOptions = ReadOptions()) -> Corpu
     corpus = replace(corpus, splits=splits)
     if len(corpus.types) > MAX_TYPES:
         raise UserError(f"{name} has {len(corpus.types):,} entity types; the limit is {MAX_TYPES}. Check --tag-column.")
-    if name.split in ("train", "validation", "test"):
-        corpus = corpus.with_splits(seed=0)
+    if usual_split_name(name.split) in ("train", "validation", "test"):
+        corpus = corpus.with_splits(seed)
     return corpus
 
 
-def open_corpora(corpora: Sequence[CorpusLike], options: ReadOptions) -> list[Corpus]:
+def open_corpora(corpora: Sequence[CorpusLike], options: ReadOptions, seed: int = 0) -> list[Corpus]:
     """Open each, and tell the user what was repaired or left out."""
-    opened = [open_corpus(name, options) for name in expand(corpora)]
+    opened = [open_corpus(name, options, seed) for name in expand(corpora)]
     for corpus in opened:
         corpus.notes.log(str(corpus.name))
     return opened
@@ -139,7 +140,7 @@ def _read_datasets(rows: Any, name: str, options: ReadOptions, notes: Notes) -> 
 def _card_licence(card: Path) -> str:
     try:
         licence = (metadata_load(card) or {}).get("license")
-    except (OSError, ValueError):
+    except (OSError, ValueError, YAMLError):
         return "unknown"
     return licence if isinstance(licence, str) else "unknown"
 
@@ -182,6 +183,6 @@ def load_corpus(*corpora: CorpusLike, seed: int = 0, **options: Any) -> DatasetD
     Each is a catalog name, a Hub data set, a path or a `datasets` object. One with no split gets 70/10/20 by
     document and `seed`. `options` are those of `ReadOptions`.
     """
-    opened = open_corpora(corpora, ReadOptions(**options))
+    opened = open_corpora(corpora, ReadOptions(**options), seed)
     splits = concatenate(corpus.with_splits(seed).named_splits() for corpus in opened)
     return DatasetDict(to_datasets(splits, {type_ for corpus in opened for type_ in corpus.types}))

@@ -22,7 +22,9 @@ _SPLIT_NAMES = {
     "validation": ("validation", "valid", "val", "dev", "devel", "development", "testa"),
     "test": ("test", "testing", "testb"),
 }
-_NOT_DATA = re.compile(r"(readme|licen[cs]e|changelog|split_).*|.*\.(md|rst|conf|stats|pdf|py|sh|ya?ml)", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    r"SPLIT_.*\.txt|(?i:(readme|licen[cs]e|changelog)(\.txt)?|labels\.txt|.*\.(md|rst|conf|stats|pdf|py|sh|ya?ml|ini|db))"
+)
 _UNREADABLE = (".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".spacy", ".docx")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*(\[\s*)?"[^\t]*\{|\s*[\[{]\s*$')
 
@@ -36,7 +38,12 @@ def read_path(path: Path, lang: str, options: ReadOptions, notes: Notes) -> Spli
     if not path.is_dir():
         check_size(str(path), path.stat().st_size)
         return _group(_read_file(path, path.name, options, notes))
-    files = [file for file in visible_files(path) if not _NOT_DATA.fullmatch(file.name)]
+    files = []
+    for file in visible_files(path):
+        if not _NOT_DATA.fullmatch(file.name):
+            files.append(file)
+        elif file.suffix != ".md":
+            notes.add("file that is no corpus by its name, left out", file.relative_to(path).as_posix())
     files = [file for file in files if not lang or _language_of(file.relative_to(path)) in ("", lang)]
     check_size(str(path), sum(file.stat().st_size for file in files))
     if topics := topic_folders(path):
@@ -48,6 +55,9 @@ def read_path(path: Path, lang: str, options: ReadOptions, notes: Notes) -> Spli
         name = file.relative_to(path)
         if texts and not is_standoff(file, options.encoding):
             notes.add("file with no annotations beside it, left out", name.as_posix())
+            continue
+        if not texts and not file.stat().st_size:
+            notes.add("empty file, left out", name.as_posix())
             continue
         split, folder_language = _split_of(name), _language_of(name)
         for sentence in _read_file(file, name.as_posix(), options, notes):
@@ -97,7 +107,8 @@ def _language_of(name: Path) -> str:
 
 
 def _split_of(name: Path) -> str:
-    words = map(usual_split_name, reversed(re.findall(r"[^\W\d_]+", name.as_posix())))
+    """A folder with a split's name overrules the words in a file's, such as `test/training-camp.ann`."""
+    words = map(usual_split_name, [*name.parent.parts[::-1], *re.findall(r"[^\W\d_]+", name.as_posix())[::-1]])
     found = next((word for word in words if word in _SPLIT_NAMES), "")
     return name.stem if not found and name.suffix == ".parquet" and _language_of(name) else found
 

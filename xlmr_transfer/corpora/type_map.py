@@ -10,7 +10,7 @@ import numpy as np
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.text.spans import OUTSIDE
+from xlmr_transfer.text.spans import OUTSIDE, split_tag
 
 PRESETS = {
     # The projection paper's three classes, under the names that published corpora give them.
@@ -37,6 +37,10 @@ class TypeMap:
 
     def _target(self, type_: str) -> str:
         return next((target for pattern, target in self._rules if fnmatchcase(type_.lower(), pattern)), type_)
+
+    def rename_tag(self, tag: str) -> str:
+        type_ = split_tag(tag)[1]
+        return OUTSIDE if not type_ or self.target(type_) == OUTSIDE else tag.removesuffix(type_) + self.target(type_)
 
     def apply(self, sentences: Iterable[Sentence], notes: Notes) -> None:
         changed: Counter[str] = Counter()

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from os.path import commonprefix
 from pathlib import Path
@@ -27,12 +28,16 @@ logger = logging.getLogger(__name__)
 _UNSEEN = regex.compile(r"[\s\p{Cf}\p{Cc}]")
 
 
-def score_entities(gold_name: str, predicted_name: str, options: ReadOptions) -> dict[str, Any]:
+def score_entities(
+    gold_name: str, predicted_name: str, options: ReadOptions, predicted_column: str | None = None
+) -> dict[str, Any]:
     """The two must have the same text, but may cut it into words and sentences differently."""
-    gold, predicted = (
-        [row for corpus in open_corpora([name], options) for row in corpus.scored()]
-        for name in (gold_name, predicted_name)
-    )
+    predicted_options = replace(options, tag_column=predicted_column or options.tag_column)
+    sides = open_corpora([gold_name], options), open_corpora([predicted_name], predicted_options)
+    gold_spare, spare = (max(corpus.notes.spare_tag_columns for corpus in side) for side in sides)
+    if spare > gold_spare and predicted_options.tag_column is None:  # as in conlleval's `word gold predicted`
+        raise UserError(f"{predicted_name} has several columns of tags. Name the right one with --predicted-column.")
+    gold, predicted = ([row for corpus in side for row in corpus.scored()] for side in sides)
     if unknown := set(types_of(predicted)) - set(types_of(gold)):
         logger.warning("predicted types that the gold data lacks (see --map-types): %s", ", ".join(sorted(unknown)))
     if [row.tokens for row in gold] == [row.tokens for row in predicted]:

@@ -22,7 +22,9 @@ class Similarity(NamedTuple):
         return self.agreeing / self.shared if self.shared else None
 
     def __str__(self) -> str:
-        return f"{self.agreeing} of {self.shared} WALS features agree" if self.shared else "no WALS feature to compare"
+        if not self.shared:
+            return "no WALS feature to compare; try the languages' ISO 639-3 codes"
+        return f"{self.agreeing} of {self.shared} WALS features agree"
 
 
 class Wals:

@@ -55,6 +55,11 @@ def columns(shape):
         columns("{n}\t{word}\tx\tPROPN\t_\tCase=Nom\t0\troot\t_\t_\t{tag}"),
         "Sentence #,Word,POS,Tag\n" + columns("Sentence: {s},{word},NN,{tag}").replace("\n\n", "\n"),
         columns("{s},{word},{tag}").replace("\n\n", "\n"),
+        "id,zdanie,slowo,etykieta\n" + columns("{s}{n},{s},{word},{tag}").replace("\n\n", "\n"),
+        "język,słowo,tag\n" + columns("pl,{word},{tag}"),
+        columns("news.txt\t{word}\t{tag}"),
+        CLEAN.replace("\n", "\r") + "\n",
+        CLEAN.replace("B-PER", "PER-B").replace("I-PER", "PER-I").replace("B-LOC", "LOC-B").replace("B-ORG", "ORG-B"),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
@@ -105,6 +110,8 @@ def test_a_comma_saved_without_quotes_is_still_a_word(read):
 
 def test_a_hashtag_after_a_comment_is_a_word(read):
     assert pairs(read("# sent_id = 1\n#Brexit\tB-EVT\ntrwa\tO\n")) == ["#Brexit/B-EVT trwa"]
+    assert pairs(read("a\tO\nb\tEVT\n\n#Brexit\tEVT\ntrwa\tO\n")) == ["a b/B-EVT", "#Brexit/B-EVT trwa"]
+    assert pairs(read("Anna,B-PER\nśpi,\n,\n#Brexit,\ntrwa,\n")) == ["Anna/B-PER śpi", "#Brexit trwa"]
 
 
 def test_a_document_mark_is_a_break_even_with_no_blank_line(read):
@@ -141,6 +148,8 @@ def test_a_legacy_code_page_is_asked_for_and_then_read(read):
         ("Anna\t1\nzna\t0\n", "a.tsv", "no column"),
         ("0\t4\tAnna\tAnna\tPER\tx\n9\t12\tJan\tJan\tPER\ty\n", "a.tsv", "without their text"),
         (CLEAN.encode("utf-16le").replace(b"\xf3", b"o"), "a.tsv", "UTF-16"),
+        ("text\tlabels\nAnna śpi tu\tB-PER O O\nJan też śpi\tB-PER O O\n", "a.tsv", "whole sentence's tags"),
+        ("Anna śpi,\"['B-PER', 'O']\"\n", "a.csv", "whole sentence's tags"),
         (CLEAN, "a.xlsx", "not a readable workbook"),
         (CLEAN, "a.xls", "save it as xlsx"),
     ],

@@ -68,3 +68,15 @@ def test_labels_are_matched_by_name_across_data_sets():
     names = joined.features["ner_tags"].feature.names
     assert [names[tags[0]] for tags in joined["ner_tags"]] == ["B-PER", "B-LOC"]
     assert len(set(joined["id"])) == 2
+
+
+def test_an_empty_or_null_list_of_spans_hides_nothing(tmp_path):
+    content = '{"text": "Anna śpi", "spans": [], "label": [[0, 4, "PER"]]}\n{"text": "Nic", "label": null}\n'
+    assert pairs(opened(write(tmp_path, {"a.jsonl": content}) / "a.jsonl")) == ["Anna/B-PER śpi", "Nic"]
+
+
+def test_a_corrected_tag_overrules_its_ballot(tmp_path):
+    content = '{"tokens": ["Anna", "śpi"], "ner_tags": ["B-PER", "O"], "ballots": {"O": [1, 0.6], "LOC": [0, 0.4]}}'
+    corpus = opened(write(tmp_path, {"a.jsonl": content}) / "a.jsonl")
+    assert corpus.split("all")[0].ballots == {"O": [0, 0.6], "LOC": [0, 0.4], "PER": [1, 0]}
+    assert corpus.notes.lines() == ["1 × ballot that its tag overrules (a.jsonl:1)"]

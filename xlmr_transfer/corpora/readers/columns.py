@@ -13,6 +13,7 @@ from xlmr_transfer.corpora.readers.layout import (
     Layout,
     cell_at,
     find_layout,
+    holds_whole_sentences,
     is_comment,
     tag_in,
     tag_share,
@@ -46,12 +47,14 @@ def _read_text(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]
     lines = read_lines(path, options.encoding)
     sample = list(islice(lines, _SAMPLE_ROWS))
     ways = splitters(sample)
-    shares = {mark: tag_share(list(map(split, sample))) for mark, split in ways.items()}
+    tables = {mark: list(map(split, sample)) for mark, split in ways.items()}
+    shares = {mark: tag_share(rows) for mark, rows in tables.items()}
+    if any(shares[mark] < 0.9 * max(shares.values()) and holds_whole_sentences(rows) for mark, rows in tables.items()):
+        raise _sentence_rows(path.name)
     delimiter = max(shares, key=shares.__getitem__)
     if "\t" in ways and shares["\t"] >= 0.9 * shares[delimiter]:
         delimiter = "\t"
-    rows = list(map(ways[delimiter], sample))
-    return _read_table(rows, map(ways[delimiter], lines), delimiter, path.name, options, notes)
+    return _read_table(tables[delimiter], map(ways[delimiter], lines), delimiter, path.name, options, notes)
 
 
 def _read_workbook(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]:
@@ -68,13 +71,31 @@ def _read_workbook(path: Path, options: ReadOptions, notes: Notes) -> list[Sente
 def _read_table(
     sample: Sequence[Cells], rest: Iterable[Cells], delimiter: str, name: str, options: ReadOptions, notes: Notes
 ) -> list[Sentence]:
+    if holds_whole_sentences(sample):
+        raise _sentence_rows(name)
     layout = find_layout(sample, name, options)
     if layout is None:
         return []
+    notes.spare_tag_columns = max(notes.spare_tag_columns, len(layout.other_tags))
     tagged = _gather(chain(sample, rest), layout, delimiter, name, notes)
     if layout.width > 3 and all(tag and not split_tag(tag.upper())[0] for item in tagged for tag in item.tags):
         raise UserError(f"{name} lists mentions without their text. Give the folder that holds both.")
     return interpret(tagged, name, options.scheme, notes)
+
+
+def _sentence_rows(name: str) -> UserError:
+    return UserError(
+        f"{name} has a whole sentence's tags in one cell. Put one word on each row, or save it as JSON Lines "
+        "with lists of tokens and ner_tags."
+    )
+
+
+def _is_hashtag(cells: Cells, layout: Layout, *, inside_sentence: bool) -> bool:
+    """`#Brexit` is a word even if it has lost its tag, or has a bare one that we do not know."""
+    if " " in cells[0] or len(cells) > layout.width:
+        return False
+    tag = cell_at(cells, layout.tag)
+    return inside_sentence or (len(cells) == layout.width and cells[0] != "#" and (not tag or tag.isupper()))
 
 
 def _gather(rows: Iterable[Cells], layout: Layout, delimiter: str, name: str, notes: Notes) -> list[Tagged]:
@@ -89,9 +110,7 @@ def _gather(rows: Iterable[Cells], layout: Layout, delimiter: str, name: str, no
             documents += 1
             is_open, doc_id = False, (new_document and new_document[1]) or f"{name}#{documents}"
             continue
-        # Inside a sentence, a lone `#Brexit` is a word that has lost its tag.
-        is_word = is_open and len(cells) <= layout.width and " " not in cells[0]
-        if (is_comment(cells) and not is_word) or cells == layout.header:
+        if (is_comment(cells) and not _is_hashtag(cells, layout, inside_sentence=is_open)) or cells == layout.header:
             continue
         if line <= layout.first_row:
             notes.add("title or header row, left out", f"{name}:{line}")

@@ -98,11 +98,14 @@ def find_layout(rows: Sequence[Cells], name: str, options: ReadOptions) -> Layou
         return None
     body = [column[data.index(first[0]) :] for column in columns]
     free = [column for column in range(width) if column != tag and any(body[column])]
-    sentence = named(_SENTENCE_NAMES) or [c for c in free[:1] if len(free) > 1 and _is_sentence_id(body[c])]
-    words = [column for column in free if column not in sentence and not _is_index(body[column])]
+    texts = [column for column in free if column not in named(_SENTENCE_NAMES) and not _is_index(body[column])]
+    # A file's name, a language or an id stays the same for many rows, and words do not.
+    words = sorted(texts, key=lambda column: _is_steady(body[column]))
     tokens = chosen(options.token_column, "--token-column") or named([*TOKEN_NAMES, "text"]) or words or free[-1:]
     if not tokens:
         return None
+    ids = [column for column in free if column < tokens[0] and _is_sentence_id(body[column])]
+    sentence = named(_SENTENCE_NAMES) or sorted(ids, key=lambda column: -_changes(body[column]))
     return Layout(
         token=tokens[0],
         tag=tag,
@@ -156,6 +159,24 @@ def _is_index(column: Sequence[str]) -> bool:
     return 10 * sum(not cell or bool(_NUMBER.fullmatch(cell)) for cell in column) >= 9 * len(column)
 
 
+def _changes(column: Sequence[str]) -> int:
+    return sum(bool(cell) and cell != before for before, cell in pairwise(column))
+
+
+def _is_steady(column: Sequence[str]) -> bool:
+    return 2 * _changes(column) < len(column) - 1
+
+
 def _is_sentence_id(column: Sequence[str]) -> bool:
-    changes = sum(bool(cell) and cell != before for before, cell in pairwise(column))
-    return 2 * changes < len(column) - 1 and all(re.search(r"\d", cell) for cell in column if cell)
+    return _is_steady(column) and all(re.search(r"\d", cell) for cell in column if cell)
+
+
+def holds_whole_sentences(rows: Sequence[Cells]) -> bool:
+    """Whether most rows have a cell that lists several tags, as in `B-PER O O` or `['B-PER', 'O']`."""
+
+    def lists_tags(cell: str) -> bool:
+        items = re.findall(r"[^\s\[\],'\"]+", cell)
+        return len(items) > 1 and all(map(is_surely_a_tag, items))
+
+    data = _data_rows(rows)
+    return 2 * sum(len(cells) > 1 and any(map(lists_tags, cells)) for cells in data) > len(data)

@@ -1,6 +1,7 @@
 """Bytes to text, and text to lines."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -29,18 +30,25 @@ def _decode(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
         ) from error
 
 
-def stream_lines(file: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
-    """Lines end at LF or CRLF, and at a lone CR only in a file with no LF; never at U+0085 or U+2028."""
+def _at_line_feeds(texts: Iterator[str]) -> Iterator[str]:
     pending: list[str] = []
-    has_line_feeds = False
-    for text in _decode(file, name, encoding):
+    for text in texts:
         *ends, rest = text.split("\n")
         for end in ends:
             yield ("".join(pending) + end).rstrip("\r")
-            pending, has_line_feeds = [], True
+            pending = []
         pending.append(rest)
     if last := "".join(pending).removesuffix("\r"):
-        yield from [last] if has_line_feeds else last.split("\r")
+        yield last
+
+
+def stream_lines(file: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
+    """Lines end at LF or CRLF; at a lone CR only if the file would otherwise be one line; never at U+0085 or U+2028."""
+    lines = _at_line_feeds(_decode(file, name, encoding))
+    for first in islice(lines, 1):
+        second = list(islice(lines, 1)) if "\r" in first else []
+        yield from [first, *second] if second else first.split("\r")
+    yield from lines
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:

@@ -20,7 +20,7 @@ from xlmr_transfer.corpora.readers.tagged import Tagged, interpret
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence, ballots_by_type
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError, first_line
-from xlmr_transfer.text.spans import Span
+from xlmr_transfer.text.spans import OUTSIDE, Span, split_tag
 
 _SPAN_NAMES = ("entities", "spans", "ents", "label", "labels", "annotations")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -119,13 +119,15 @@ def _read_records(
     for sentence, ids in zip(interpret(tagged, name, options.scheme, notes), entity_ids, strict=True):
         if isinstance(ids, list) and len(ids) == len(sentence.spans):
             sentence.spans = [span._replace(entity_id=str(id_)) for span, id_ in zip(sentence.spans, ids, strict=True)]
+        _follow_tags(sentence, notes)
     return sentences
 
 
 def _key(record: dict[str, Any], chosen: str | int | None, usual: Sequence[str]) -> str | None:
     """The key of a list: the user's choice, or else one of the usual ones."""
     keys = {key.strip().lower(): key for key, value in record.items() if isinstance(value, list)}
-    return next((keys[key] for key in (usual if chosen is None else [str(chosen).lower()]) if key in keys), None)
+    found = [keys[key] for key in (usual if chosen is None else [str(chosen).lower()]) if key in keys]
+    return next((key for key in found if record[key]), next(iter(found), None))
 
 
 def _tag_names(tags: list[Any], names: list[str] | None, place: str) -> list[str]:
@@ -175,10 +177,24 @@ def _add_ballots(sentence: Sentence, record: dict[str, Any], labels: Sequence[st
         ) from None
 
 
+def _follow_tags(sentence: Sentence, notes: Notes) -> None:
+    """Training reads the ballots, so a tag that someone has corrected must overrule its word's."""
+    if not (ballots := sentence.ballots):
+        return
+    for word, tag in enumerate(sentence.tags):
+        type_ = split_tag(tag)[1] or OUTSIDE
+        own = ballots.setdefault(type_, [0.0] * len(sentence.tokens))
+        if own[word] < max(shares[word] for shares in ballots.values()):
+            notes.add("ballot that its tag overrules", sentence.place)
+            for shares in ballots.values():
+                shares[word] = float(shares is own)
+
+
 def _from_text(record: dict[str, Any], key: str | None, place: str, notes: Notes) -> list[Sentence]:
     text = record.get("text", record.get("data"))
     # Prodigy leaves `spans` out where there are none, but always has an `answer`.
-    if not isinstance(text, str) or (key is None and "answer" not in record):
+    says_none = "answer" in record or any(name in record and record[name] is None for name in _SPAN_NAMES)
+    if not isinstance(text, str) or (key is None and not says_none):
         raise UserError(
             f"{place}: found neither tokens with ner_tags nor text with entities among {', '.join(record)}. "
             "Name the keys with --token-column and --tag-column."

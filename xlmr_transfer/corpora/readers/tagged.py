@@ -12,6 +12,7 @@ from xlmr_transfer.text.spans import OUTSIDE, Span, bare_tags_open, split_tag, t
 
 _TYPE = regex.compile(r"[\p{L}\p{N}][^\t\n\r|=,;]*")
 _BARE_TYPE = regex.compile(r"\p{L}[\w./ -]*\w")
+_SUFFIXED = regex.compile(r"(\w{2,})[-_]([BIES])")  # PER-B
 _COMMON_TYPES = frozenset(("PER", "PERS", "PERSON", "LOC", "LOCATION", "GPE", "ORG", "ORGANIZATION", "MISC"))
 
 
@@ -26,7 +27,7 @@ class Tagged:
 
 def is_surely_a_tag(cell: str) -> bool:
     """In any case of letters. Any other bare type might as well be a word or a part of speech."""
-    prefix, type_ = split_tag(cell.upper())
+    prefix, type_ = split_tag(_SUFFIXED.sub(r"\2-\1", cell.upper()) if cell[-2:] in ("-B", "-I") else cell.upper())
     return prefix == OUTSIDE or bool(prefix and _TYPE.fullmatch(type_)) or type_ in _COMMON_TYPES
 
 
@@ -75,6 +76,8 @@ def _respell(counts: Mapping[str, int]) -> dict[str, str]:
         type_ = type_ if prefix else tag
         if tag in ("B", "I"):
             respelled[tag] = f"{tag}-ENTITY"
+        elif not prefix and (backwards := _SUFFIXED.fullmatch(tag)):
+            respelled[tag] = f"{backwards[2]}-{backwards[1]}"
         elif prefix and tag[0].islower() and type_ in types:
             respelled[tag] = tag[0].upper() + tag[1:]
         elif (prefix and tag[0].islower()) or all_lower or type_.upper() in types:
