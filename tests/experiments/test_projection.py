@@ -8,8 +8,9 @@ import pytest
 from tests.lookup import lookup_network
 from tests.reading import opened, pairs, write
 from xlmr_transfer import ProjectionConfig, UserError, load_corpus, project, train_on_projection
+from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.experiments import source_taggers
+from xlmr_transfer.experiments import projection_study, source_taggers
 from xlmr_transfer.text.spans import label_names, to_spans
 from xlmr_transfer.training.examples import word_targets
 
@@ -76,8 +77,30 @@ def test_a_scored_sentence_is_not_projected_and_source_tags_are_cached(config, t
 def test_an_encoder_learns_from_a_finished_tagger_and_is_shown_beside_it(config, tiny_encoder):
     run = train_on_projection(replace(config, methods=["xlmr"], model=tiny_encoder, development=["starter:pl"]))
     assert list(run.results.selection) == ["control", "xlmr"]
-    assert run.results.remarks[-1] == "No cs labels took part: the choice was made on pl."
-    assert "xlm-roberta-base" not in (run.best / "README.md").read_text()
+    assert "No cs labels took part: the choice was made on pl." in run.results.remarks
+
+
+def test_a_finished_control_is_scored_under_its_renamed_types_and_is_called_a_copy(config, tiny_encoder, tmp_path):
+    gold = write(tmp_path, {"gold": "Anna B-WHO\nśpi O\n"}) / "gold"
+    changes = {"methods": ["xlmr"], "model": tiny_encoder, "development": [f"{gold}:pl"], "map_types": ["PER=WHO"]}
+    run = train_on_projection(replace(config, **changes))
+    assert run.results.selection["control"] == 1
+    card = (run.best / "README.md").read_text()
+    assert "A copy of tagger" in card and "bi-LSTM" not in card and "No cs labels took part" in card
+    corpus = (run.folder / "projected" / "cs" / "train.parquet").read_bytes()
+    with pytest.raises(UserError, match="--overwrite"):
+        train_on_projection(replace(config, **changes, keep_sentences=1))
+    assert (run.folder / "projected" / "cs" / "train.parquet").read_bytes() == corpus
+
+
+def test_a_line_that_holds_a_scored_sentence_is_not_projected(config, tmp_path):
+    files = {
+        "text.pl": "Anna śpi. Kraków też.\nAnna\n",
+        "text.cs": "Anna spí. Krakov také.\nAnna\n",
+        "links": "0-0\n0-0\n",
+    }
+    write(tmp_path, files | {"test": "Krakov B-LOC\ntaké O\n"})
+    assert pairs(opened(project(replace(config, tests=[f"{tmp_path / 'test'}:cs"])))) == ["Anna/B-PER"]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +112,7 @@ def test_an_encoder_learns_from_a_finished_tagger_and_is_shown_beside_it(config,
         ({"taggers": ["model:de"]}, "none of the source languages"),
         ({"parallel": ["nowhere"]}, r"no nowhere\.cs"),
         ({"pretokenized": False}, "--pretokenized"),
+        ({"links": ["links:cs"]}, "cs is none of pl"),
         ({"types": ["GENE"]}, "none of the types"),
     ],
 )
@@ -127,11 +151,22 @@ def test_each_demo_needs_no_data_and_has_zero_shot_transfer_as_its_control(demo,
     assert "Entities per thousand words" in capsys.readouterr().err
 
 
-def test_the_study_chooses_on_development_data_and_draws_the_figures(demo, capsys):
+def test_projected_labels_can_go_with_inverted_index_vectors(demo):
+    results = json.loads((demo("project_bilstm", "--bilstm-vectors=inverted-index") / "results.json").read_text())
+    assert results["tests"]["starter"]["cs"]["bilstm"]["support"] > 0
+
+
+def test_the_study_chooses_on_development_data_and_draws_the_figures(demo, capsys, monkeypatch):
+    test_words = [row.tokens for row in read_starter("cs")["test"]]
+
+    def right_on_test_data_alone(model, parts, title):
+        return [[row.spans if row.tokens in test_words else [] for row in part.sentences] for part in parts]
+
+    monkeypatch.setattr(projection_study, "predict", right_on_test_data_alone)
     folder = demo("projection_study")
     (case,) = json.loads((folder / "study.json").read_text())["cases"]
     curve = [point["f1"] for point in case["orders"][case["best_order"]]]
-    assert len(curve) == 3 and curve[case["best_count"] - 1] == max(curve)
+    assert curve == [0, 0, 0] and case["test"]["best_count"]["f1"] == 1
     assert list(case["weights"]) == ["none", "link", "tagger", "both"]
     assert [path.name for path in sorted(folder.glob("*.png"))] == ["figure-2.png", "figure-3.png", "figure-4.png"]
     assert "| starter " in capsys.readouterr().out

@@ -10,7 +10,7 @@ from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, transfer
 from xlmr_transfer.cli.flags import Parser, add_settings, apply_settings
 from xlmr_transfer.experiments.command import command_line
-from xlmr_transfer.hub.model_card import model_card
+from xlmr_transfer.hub.model_card import Base, model_card
 from xlmr_transfer.scoring.results import Results
 
 HOSTILE = "<script>a|b</script> `c` ```\n---\n# [d](e) _f_ {{ g }}"
@@ -46,6 +46,7 @@ RESULTS = Results(
 
 def card_of(results=RESULTS, arm="new", **changes):
     options = {"types": ["PER"], "descriptions": {"new": "It does a new thing."}, "command": "xlmr-transfer train"}
+    options["base"] = Base("encoder", results.settings["model"])
     text = model_card(results, arm, **options | changes)
     HfApi()._validate_yaml(text)
     return ModelCard(text)

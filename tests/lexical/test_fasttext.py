@@ -59,6 +59,7 @@ def test_faulty_rows_are_skipped_and_counted(tmp_path, caplog):
         ("only-nan.vec", b"1 2\na nan 2\n"),
         ("plain.vec.gz", b"1 2\na 1 2\n"),
         ("plain.vec.xz", b"1 2\na 1 2\n"),
+        ("legacy.vec", "1 2\nдом 1 2\n".encode("cp1251")),
         ("empty.bin", b""),
     ],
 )

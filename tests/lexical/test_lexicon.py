@@ -1,21 +1,48 @@
+import lzma
+
 import pytest
 
 from tests.reading import write
 from xlmr_transfer import UserError
-from xlmr_transfer.lexical.lexicon import find_lexicon
+from xlmr_transfer.lexical.lexicon import Lexicons, read_pairs
 
 
 @pytest.mark.parametrize(
-    "content", ["Haus house\nHaus home\n", "\ufeffHaus\thouse\t0.9\r\n\r\nHaus\thome\t0.8", "Haus;house\nHaus;home"]
+    "content",
+    [
+        "Haus house\nHaus home\n",
+        "\ufeffHaus\thouse\t0.9\r\n\r\nHaus\thome\t0.8",
+        "Haus home 0.8\nHaus house 0.9\n",
+        "Haus;home;0,8\nHaus;house;0,9",
+        "Haus - house\nHaus - home\n",
+        "Haus ||| house\nHaus ||| home\n",
+        "Haus\thouse, home\n",
+        "Haus house\nHaus home\n".encode("utf-16"),
+    ],
 )
 def test_a_lexicon_is_used_in_either_direction_and_through_a_pivot(tmp_path, content):
-    write(tmp_path, {"a": content, "b": "huis\thouse\nthuis\thome\nkat\tcat\n"})
-    names = [f"{tmp_path / 'a'}:de-en", f"{tmp_path / 'b'}:nl-en"]
-    assert find_lexicon(names, "en", "de") == {"house": ["Haus"], "home": ["Haus"]}
-    assert find_lexicon(names, "de", "nl") == {"haus": ["huis", "thuis"]}
-    with pytest.raises(UserError, match="no lexicon leads from es to nl"):
-        find_lexicon(names, "es", "nl")
+    write(tmp_path, {"a": content, "b.xz": lzma.compress(b"huis\thouse\nthuis\thome\nkat\tcat\n")})
+    lexicons = Lexicons([f"{tmp_path / 'a'}:de-en", f"{tmp_path / 'b.xz'}:nl-en"])
+    assert lexicons.find("en", "de") == {"house": ["Haus"], "home": ["Haus"]}
+    assert lexicons.find("de", "nl") == {"haus": ["huis", "thuis"]}
+    assert lexicons.find("es", "nl") is None
 
 
-def test_muse_by_name(real_data):
-    assert "huis" in find_lexicon(["muse:de-en", "muse:en-nl"], "de", "nl")["haus"]
+def test_phrases_between_spaces_are_ambiguous_and_counted(tmp_path, caplog):
+    assert read_pairs(write(tmp_path, {"a": "house casa\nnew york nueva york\n"}) / "a") == [("house", "casa")]
+    assert "1 × line of several words" in caplog.text
+
+
+@pytest.mark.parametrize(("name", "content"), [("a", ""), ("a", "one\ncolumn\n"), ("a", "a b c\n"), ("a.xz", "a b\n")])
+def test_what_is_no_lexicon_is_named(tmp_path, name, content):
+    with pytest.raises(UserError, match="lexicon"):
+        read_pairs(write(tmp_path, {name: content}) / name)
+
+
+def test_published_lexicons_by_name(real_data):
+    assert "huis" in Lexicons(["muse:de-en", "muse:en-nl"]).find("de", "nl")["haus"]
+    panslavonic = Lexicons(["panslav"])
+    assert panslavonic.find("cs", "ru")["ministr"][0] == "министр"
+    assert panslavonic.find("ru", "pl")["тренера"][0] == "trenera"
+    assert panslavonic.find("uk", "pl")["тренера"][0] == "trenera"  # by way of Russian
+    assert panslavonic.find("be", "pl") is None

@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
-from xlmr_transfer.cli import align_command, check_command, corpus_commands, hub_commands, model_commands, recipes
+from xlmr_transfer.cli import (
+    align_command,
+    analysis_commands,
+    check_command,
+    corpus_commands,
+    hub_commands,
+    model_commands,
+    recipes,
+)
 from xlmr_transfer.cli.console import console
 from xlmr_transfer.cli.flags import Parser
 
@@ -10,7 +18,8 @@ from xlmr_transfer.cli.flags import Parser
 def main(argv: Sequence[str] | None = None) -> None:
     parser = Parser(prog="xlmr-transfer", description="Named-entity recognition for languages with few or no labels.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for group in (recipes, model_commands, corpus_commands, check_command, align_command, hub_commands):
+    groups = (recipes, model_commands, analysis_commands, corpus_commands, check_command, align_command, hub_commands)
+    for group in groups:
         group.register(commands)
     with console():
         arguments = parser.parse_args(argv)

@@ -10,6 +10,7 @@ from xlmr_transfer.cli.console import console, is_main_process, show
 from xlmr_transfer.cli.flags import Parser, add_command, add_settings, apply_settings
 from xlmr_transfer.experiments.projection_settings import ProjectionConfig, ProjectionStudyConfig
 from xlmr_transfer.experiments.settings import RunConfig, TransferConfig
+from xlmr_transfer.experiments.surgery_study import SurgeryStudyConfig, surgery_study
 
 if TYPE_CHECKING:
     from xlmr_transfer.experiments.run import Run
@@ -41,6 +42,10 @@ def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
     config = apply_settings(config, arguments)
     if isinstance(config, ProjectionStudyConfig):
         _study(config)
+    elif isinstance(config, SurgeryStudyConfig):
+        from xlmr_transfer.report.surgery import study_tables
+
+        show(study_tables(surgery_study(config)))
     elif isinstance(config, ProjectionConfig) and not config.methods:
         from xlmr_transfer.experiments import projection
 

@@ -61,6 +61,10 @@ class PieceSplitter:
             split.append([word[:MAX_PIECES_PER_WORD] or filler for word in pieces])
         return split
 
+    def split_each(self, words: Words) -> WordPieces:
+        """The pieces of each word, read alone."""
+        return [pieces for (pieces,) in self.split([[word] for word in words])]
+
     def _spelling(self, word: str) -> str:
         # XLM-R's vocabulary holds `<s>` as a plain piece too, so `split_special_tokens` is not enough.
         plain = plain_spelling(word[:_MAX_CHARACTERS_PER_WORD])

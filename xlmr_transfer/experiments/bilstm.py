@@ -10,6 +10,7 @@ from xlmr_transfer.experiments.bilstm_settings import BiLstmSettings
 from xlmr_transfer.experiments.bilstm_vectors import VectorStage
 from xlmr_transfer.experiments.models import Model, Trained
 from xlmr_transfer.experiments.stages import Stages, stage_key
+from xlmr_transfer.hub.model_card import Base
 from xlmr_transfer.runtime import Precision, resolve_precision
 from xlmr_transfer.taggers.bilstm import BiLstmNetwork
 from xlmr_transfer.taggers.bilstm_model import FORMAT
@@ -40,8 +41,8 @@ class UntrainedBiLstm(Model):
     def untrained(self) -> Network:
         return self.build()
 
-    def is_encoder(self) -> bool:
-        return False
+    def base(self) -> Base:
+        return Base("bilstm")
 
 
 def bilstm(

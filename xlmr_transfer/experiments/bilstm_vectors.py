@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from xlmr_transfer.hub.pretrained import revision
 from xlmr_transfer.lexical.inverted_index import inverted_index_vectors
 from xlmr_transfer.lexical.sentence_encoder import SentenceEncoder
 from xlmr_transfer.lexical.static_vectors import StaticVectors, frequent_words
+from xlmr_transfer.lexical.vector_files import file_digest
 from xlmr_transfer.runtime import Precision
 
 Text = Sequence[Sequence[str]]
@@ -71,8 +71,7 @@ def _source(
         return [kind, revision(settings.bilstm_encoder), precision, _text_digest(text)], from_encoder
     if kind == "fasttext":
         return [kind, _text_digest(text)], from_fasttext
-    status = Path(kind).stat()
-    return [_file_digest(Path(kind).resolve(), status.st_mtime_ns, status.st_size), _text_digest(text)], from_fasttext
+    return [file_digest(Path(kind)), _text_digest(text)], from_fasttext
 
 
 def _text_digest(text: Text) -> str:
@@ -88,10 +87,3 @@ def _column_digest(column: pa.ChunkedArray) -> str:
         lines = pc.binary_join(column.slice(start, _DIGEST_ROWS).cast(pa.list_(pa.string())), "\t")
         hasher.update(json.dumps(lines.to_pylist()).encode())
     return hasher.hexdigest()
-
-
-@cache
-def _file_digest(path: Path, *status: int) -> str:
-    """Remembered while the file stays as it is: a fastText model has gigabytes, and every arm asks."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

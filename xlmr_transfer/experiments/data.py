@@ -13,7 +13,7 @@ from typing import Any
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, keep_types, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
-from xlmr_transfer.corpora.rows import Sentence, count_words, types_of
+from xlmr_transfer.corpora.rows import WHOLE, Sentence, count_words, types_of
 from xlmr_transfer.corpora.sampling import fingerprints, sample, split_by_document, without
 from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
 from xlmr_transfer.errors import UserError
@@ -111,6 +111,7 @@ class RunData:
         self.config = config
         self._corpora: dict[CorpusName, Corpus] = {}
         self.described: list[dict[str, Any]] = []
+        self.remarks: list[str] = []  # what a reader of the scores has to know
         tests = self._scored(config.tests, fallbacks, "test")
         self.held_out = fingerprints(sentence for part in tests for sentence in part.sentences)
         development = self._scored(config.development, fallbacks, "validation")
@@ -120,6 +121,11 @@ class RunData:
             "development", [part.sampled(config.development_words, _SCORING_SEED) for part in development]
         )
         self.tests = self.use("test", [self._budgeted_test(part) for part in tests])
+
+    def remark(self, text: str) -> None:
+        if text not in self.remarks:
+            logger.info("%s", text)
+            self.remarks.append(text)
 
     def open(self, name: CorpusName) -> Corpus:
         whole = replace(name, split="")
@@ -139,6 +145,8 @@ class RunData:
     def trainable(self, name: CorpusName) -> list[Part]:
         """All of a corpus that may be trained on."""
         corpus = self.divided(name)
+        if WHOLE in self.open(name).splits and not name.split:
+            logger.info("%s has no splits, so 70%% of it is trained on; add @%s to its name to use all", name, WHOLE)
         parts = [part.excluding(self.held_out) for part in parts_of(corpus, corpus.split("train"))]
         if self.config.types:
             parts = [replace(part, sentences=keep_types(part.sentences, self.config.types)) for part in parts]
@@ -185,7 +193,7 @@ class RunData:
         parts = []
         for corpus in corpora:
             if corpus.entry and corpus.entry.automatic and corpus.name.source != "starter":  # the demo says so
-                logger.warning("%s has automatic labels: its scores are only a rough guide", corpus.name)
+                self.remark(f"{corpus.name} has automatic labels: its scores are only a rough guide.")
             letter = corpus.entry.letter if corpus.entry and split == "test" and not corpus.name.split else ""
             parts += parts_of(corpus, corpus.scored(split), f"{letter} ({corpus.title})" if letter else None)
         return _distinctly_named(parts)

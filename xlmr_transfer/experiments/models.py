@@ -6,7 +6,7 @@ begin alike share their first stages.
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,11 @@ from typing import Any
 from safetensors.torch import load_file, save_file
 
 from xlmr_transfer.corpora.rows import Sentence, count_words
+from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.experiments.data import digest
 from xlmr_transfer.experiments.stages import Stages, stage_key
 from xlmr_transfer.files import remove, write_json
+from xlmr_transfer.hub.model_card import Base
 from xlmr_transfer.hub.pretrained import load_config, revision
 from xlmr_transfer.runtime import Precision, processes, resolve_precision
 from xlmr_transfer.surgery.edits import EDITS_FILE, Edit, apply_edits, load_edits, save_edits
@@ -29,6 +31,9 @@ from xlmr_transfer.training.settings import TrainingSettings
 
 WEIGHTS_FILE = "weights.safetensors"
 LOG_FILE = "log.json"
+
+# Given the rows that are set already: the edits, and anything that the run should say about them.
+Choose = Callable[[set[int]], tuple[list[Edit], str]]
 
 
 class Model(ABC):
@@ -43,9 +48,12 @@ class Model(ABC):
         """The network with its edits but without its training: all that stored weights leave out."""
         return self.parents[0].untrained()
 
-    def is_encoder(self) -> bool:
-        """Whether it is the run's pretrained encoder, fine-tuned."""
-        return self.parents[0].is_encoder() if self.parents else True
+    def base(self) -> Base:
+        return self.parents[0].base()
+
+    def reader(self, lang: str) -> "Model":
+        """The model that tags this language."""
+        return self
 
     def edits(self) -> list[Edit]:
         return self.parents[0].edits() if self.parents else []
@@ -69,25 +77,47 @@ class Pretrained(Model):
     def untrained(self) -> Network:
         return self.build()
 
+    def base(self) -> Base:
+        return Base("encoder", self.name)
+
 
 class Finished(Model):
-    """A tagger that was trained elsewhere."""
+    """A tagger that was trained elsewhere, with its types renamed as the run's corpora's are."""
 
-    def __init__(self, stages: Stages, name: str, precision: Precision) -> None:
+    def __init__(self, stages: Stages, name: str, precision: Precision, map_types: Sequence[str]) -> None:
         self.name, self.precision = name, resolve_precision(precision)
-        self.labels = list(load_config(name).id2label.values())
-        super().__init__(stages, stage_key("start", revision(name), self.precision))
+        rename = TypeMap(map_types).rename_tag
+        self.labels = [rename(label) for _, label in sorted(load_config(name).id2label.items())]
+        super().__init__(stages, stage_key("start", revision(name), self.labels, self.precision))
 
     def build(self) -> Network:
-        return Tagger.from_pretrained(self.name, precision=self.precision).network
+        network = Tagger.from_pretrained(self.name, precision=self.precision).network
+        network.model.config.id2label = dict(enumerate(self.labels))
+        network.model.config.label2id = {label: index for index, label in enumerate(self.labels)}
+        return network
 
-    def is_encoder(self) -> bool:
-        return False
+    def base(self) -> Base:
+        return Base("finished", self.name)
+
+
+class PerLanguage(Model):
+    """A model of its own for each of some languages. It can be scored, but not handed over."""
+
+    def __init__(self, others: Model, models: Mapping[str, Model]) -> None:
+        keys = {lang: model.key for lang, model in models.items()}
+        super().__init__(others.stages, stage_key("start", others.key, keys), [others, *models.values()])
+        self.models = models
+
+    def reader(self, lang: str) -> Model:
+        return self.models.get(lang, self.parents[0])
+
+    def build(self) -> Network:
+        raise TypeError("only the `reader` of a language can be built")
 
 
 class Edited(Model):
-    def __init__(self, parent: Model, title: str, identity: Any, choose: Callable[[set[int]], list[Edit]]) -> None:
-        """`choose` is told which rows are set already. `identity` is all else that its answer depends on."""
+    def __init__(self, parent: Model, title: str, identity: Any, choose: Choose) -> None:
+        """`identity` is all that the answer of `choose` depends on, but for the parent."""
         super().__init__(parent.stages, stage_key("edit", parent.key, identity), [parent])
         self.title, self._choose = title, choose
 
@@ -95,9 +125,11 @@ class Edited(Model):
         earlier = {edit.row for edit in self.parents[0].edits()} if not self.stages.has(self.key) else set()
 
         def fill(folder: Path) -> None:
-            edits = self._choose(earlier)
+            edits, remark = self._choose(earlier)
             save_edits(edits, folder / EDITS_FILE)
-            write_json(folder / LOG_FILE, {"title": self.title, "edits": len(edits)})
+            write_json(
+                folder / LOG_FILE, {"title": self.title, "edits": len(edits)} | ({"remark": remark} if remark else {})
+            )
 
         return load_edits(self.stages.ensure(self.key, fill) / EDITS_FILE)
 

@@ -40,15 +40,18 @@ def train_on_projection(config: ProjectionConfig) -> "Run":
     methods = [name for name in DESCRIPTIONS if name != CONTROL]
     if unknown := [method for method in config.methods if method not in methods]:
         raise UserError(f"there is no method {unknown[0]}. Give --methods some of {', '.join(methods)}.")
+    config.check_arm([CONTROL, *config.methods])
     data = ProjectionData(config)
-    remarks = data.settle_development()
+    data.settle_development()
     needs_text = config.parallel or config.methods != ["translation"] or not config.lexicons
     parallel = data.parallel(config.parallel, config.target) if needs_text else None
     from xlmr_transfer.experiments.projection_arms import ProjectionArms
-    from xlmr_transfer.experiments.run import compare, open_stages
+    from xlmr_transfer.experiments.run import check_replaceable, compare, open_stages
 
     with open_stages(config) as stages:
         maker = ProjectionArms(data, parallel, stages)
         arms, command = maker.arms(), command_line("xlmr-transfer project", config)
-        types, remarks = maker.taggers.types, maker.remarks + remarks
-        return compare(config, data, arms, types, remarks, descriptions=DESCRIPTIONS, command=command)
+        if arms.keys() & {"xlmr", "bilstm"}:
+            check_replaceable(config, data, arms)
+            maker.write_corpus(upload=False)
+        return compare(config, data, arms, maker.taggers.types, descriptions=DESCRIPTIONS, command=command)

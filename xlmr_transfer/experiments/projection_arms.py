@@ -14,6 +14,7 @@ from xlmr_transfer.corpora.rows import Sentence, count_words
 from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.bilstm import bilstm
+from xlmr_transfer.experiments.bilstm_vectors import Text
 from xlmr_transfer.experiments.data import Part
 from xlmr_transfer.experiments.models import Model, Pretrained, Trained
 from xlmr_transfer.experiments.projection_data import Parallel, ProjectionData
@@ -23,8 +24,9 @@ from xlmr_transfer.experiments.settings import CONTROL
 from xlmr_transfer.experiments.source_taggers import SourceTaggers
 from xlmr_transfer.experiments.stages import Stages
 from xlmr_transfer.hub.dataset_folder import write_dataset_folder
+from xlmr_transfer.hub.licences import strictest
 from xlmr_transfer.hub.upload import push_folder
-from xlmr_transfer.lexical.lexicon import find_lexicon, headword, lexicon_licence
+from xlmr_transfer.lexical.lexicon import Lexicons, headword, lexicon_licences
 from xlmr_transfer.projection.selection import entity_density, poverty_warning, top_sentences
 from xlmr_transfer.projection.translation import Translator
 from xlmr_transfer.runtime import processes
@@ -39,27 +41,30 @@ def as_trained_on(sentences: Sequence[Sentence], config: ProjectionConfig) -> li
     return [row if config.ballots else replace(row, ballots=None) for row in sentences]
 
 
-def vocabulary_text(parallel: Parallel, config: ProjectionConfig) -> list[list[str]]:
-    """The target text behind a bi-LSTM's vectors: the same for every arm, and no longer than what is kept."""
-    return [row for chunk in chunks(parallel.unscored(config.keep_sentences)[parallel.target]) for row in chunk if row]
+def projected_bilstm(
+    projector: Projector, config: ProjectionConfig, title: str, sentences: Sequence[Sentence], text: Text = ()
+) -> Model:
+    """The vectors are those of `text`, or else of the sentences."""
+    taggers, columns = projector.taggers, projector.parallel.unscored(config.keep_sentences).columns
+    return bilstm(
+        taggers.stages, config, title, sentences, taggers.types, text=text, parallel=columns, seed=config.seed
+    )
 
 
 class ProjectionArms:
     def __init__(self, data: ProjectionData, parallel: Parallel | None, stages: Stages) -> None:
         self.config, self.data, self.parallel, self.stages = data.config, data, parallel, stages
         self.taggers = SourceTaggers(data, stages)
-        self.remarks: list[str] = []
+        self._about_corpus: list[str] = []
 
     def arms(self) -> dict[str, Model]:
         makers = {
             "translation": self._translation,  # first, since its lexicons may be at fault
             "inverted-index": self._inverted_index,
             "xlmr": self._xlmr,
-            "bilstm": lambda: self._bilstm("bilstm", as_trained_on(self._projected, self.config)),
+            "bilstm": self._bilstm,
         }
         made = {method: make() for method, make in makers.items() if method in self.config.methods}
-        if made.keys() & {"xlmr", "bilstm"}:
-            self.write_corpus(upload=False)
         return {CONTROL: self.taggers.zero_shot} | {method: made[method] for method in self.config.methods}
 
     def write_corpus(self, *, upload: bool) -> Path:
@@ -73,15 +78,11 @@ class ProjectionArms:
                 licence=self.parallel.licence,
                 description="The labels are automatic: taggers of other languages voted on them through word links. "
                 "`ballots` has each word's distribution over O and the types in alphabetical order, and `coverage` "
-                f"the share of words that had a link. {' '.join(self.remarks)}",
+                f"the share of words that had a link. {' '.join(self._about_corpus)}",
             )
             if upload and config.push_to_hub is not None:
                 logger.info("uploaded to %s", push_folder(folder, config.push_to_hub, private=config.private))
         return folder
-
-    def _remark(self, text: str) -> None:
-        logger.info("%s", text)
-        self.remarks.append(text)
 
     @cached_property
     def _projector(self) -> Projector:
@@ -90,22 +91,19 @@ class ProjectionArms:
 
     @cached_property
     def _projected(self) -> list[Sentence]:
-        projector = self._projector
-        self._remark(projector.ranked_sources(self.config)[1])
+        projector, earlier = self._projector, len(self.data.remarks)
+        self.data.remark(projector.ranked_sources(self.config)[1])
         sentences = projector.project(self.config)
         drawn = len(projector.parallel.lines)
         density = entity_density(sentences, self.taggers.types)
-        self._remark(
+        self.data.remark(
             f"Kept {len(sentences):,} of {drawn:,} sentences, {count_words(sentences):,} words. "
             f"Entities per thousand words: {', '.join(f'{type_} {figure:.1f}' for type_, figure in density.items())}."
         )
         if warning := poverty_warning(density):
-            self._remark(f"Warning: {warning}")
+            self.data.remark(f"Warning: {warning}")
+        self._about_corpus = self.data.remarks[earlier:]
         return sentences
-
-    @cached_property
-    def _text(self) -> list[list[str]]:
-        return vocabulary_text(self.parallel, self.config) if self.parallel else []
 
     def _xlmr(self) -> Model:
         config, start = self.config, self.taggers.zero_shot
@@ -116,10 +114,8 @@ class ProjectionArms:
         sentences = as_trained_on(sample(self._projected, config.projected_words, config.seed), config)
         return Trained(start, "xlmr", sentences, config.training(1 if self.data.sources else config.source_epochs))
 
-    def _bilstm(self, title: str, sentences: Sequence[Sentence]) -> Model:
-        return bilstm(
-            self.stages, self.config, title, sentences, self.taggers.types, text=self._text, seed=self.config.seed
-        )
+    def _bilstm(self) -> Model:
+        return projected_bilstm(self._projector, self.config, "bilstm", as_trained_on(self._projected, self.config))
 
     def _labelled(self, method: str, languages: Sequence[str]) -> list[Part]:
         parts = [part for part in self.data.budgeted if part.lang in languages and part.lang != self.config.target]
@@ -129,33 +125,42 @@ class ProjectionArms:
 
     def _translation(self) -> Model:
         config = self.config
+        lexicons = Lexicons(config.lexicons, config.encoding)
         sentences: list[Sentence] = []
-        frequency = Counter(headword(word) for row in self._text for word in row)
+        text = self._target_text()
+        frequency = Counter(headword(word) for row in text for word in row)
         for part in self._labelled(
             "translation", self.data.languages if config.lexicons else self._projector.parallel.sources
         ):
-            if config.lexicons:
-                lexicon = find_lexicon(config.lexicons, part.lang, config.target, config.encoding)
-            else:
-                lexicon = self._projector.lexicon(part.lang)
+            lexicon = lexicons.find(part.lang, config.target) if config.lexicons else self._projector.lexicon(part.lang)
+            if lexicon is None:
+                raise UserError(
+                    f"no lexicon leads from {part.lang} to {config.target}. "
+                    "Give --lexicons one, or two that meet in a pivot."
+                )
             sentences += map(Translator(lexicon, config.target, frequency).translate, part.sentences)
         covered = np.array([row.coverage for row in sentences])
         has_entities = np.array([bool(row.spans) for row in sentences]) if config.keep_proportion else None
         kept = top_sentences(covered, covered > 0, has_entities, config.keep_sentences)
-        self._remark(
+        self.data.remark(
             f"Translated {len(kept):,} sentences; the lexicons cover {covered[kept].mean():.0%} of their words."
         )
-        translated = Part(
-            "lexicons", config.target, [sentences[index] for index in kept], lexicon_licence(config.lexicons)
-        )
+        licence = strictest(lexicon_licences(config.lexicons))
+        translated = Part("lexicons", config.target, [sentences[index] for index in kept], licence)
         self.data.use("translated", [translated])
-        return self._bilstm("translation", translated.sentences)
+        text += [row.tokens for row in translated.sentences]
+        return bilstm(
+            self.stages, config, "translation", translated.sentences, self.taggers.types, text=text, seed=config.seed
+        )
+
+    def _target_text(self) -> list[list[str]]:
+        if self.parallel is None:
+            return []
+        column = self.parallel.unscored(self.config.keep_sentences)[self.config.target]
+        return [row for chunk in chunks(column) for row in chunk]
 
     def _inverted_index(self) -> Model:
         assert self.parallel is not None
         config = replace(self.config, bilstm_vectors="inverted-index")
         sentences = [row for part in self._labelled("inverted-index", self.parallel.sources) for row in part.sentences]
-        columns = self.parallel.unscored(config.keep_sentences).columns
-        return bilstm(
-            self.stages, config, "inverted-index", sentences, self.taggers.types, parallel=columns, seed=config.seed
-        )
+        return projected_bilstm(self._projector, config, "inverted-index", sentences)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data import Part, RunData
 from xlmr_transfer.experiments.projection_settings import ProjectionConfig
 from xlmr_transfer.hub.licences import strictest
+from xlmr_transfer.text.sentences import split_sentences
 from xlmr_transfer.text.words import letters_only
 
 logger = logging.getLogger(__name__)
@@ -71,16 +73,23 @@ class ProjectionData(RunData):
         if not self.languages:
             raise UserError("there are no labels to project. Give --sources corpora or finished --taggers.")
 
-    def settle_development(self) -> list[str]:
-        """Held-out source sentences stand in for missing development data. Returns what the report should say."""
+    def settle_development(self) -> None:
+        """Held-out source sentences stand in for missing development data."""
         if not self.development:
             self.development = self.use("development", self.measuring)
         if not self.development:
             raise UserError("there is no development data to choose a model on. Name some with --development.")
         languages = dict.fromkeys(part.lang for part in self.development)
-        if self.config.target in languages:
-            return []
-        return [f"No {self.config.target} labels took part: the choice was made on {', '.join(languages)}."]
+        target = self.config.target
+        if target in self.languages:
+            self.remark(f"The sources include {target}, so the control is not zero-shot.")
+        elif target not in languages:
+            self.remark(f"No {target} labels took part: the choice was made on {', '.join(languages)}.")
+
+    def _is_scored(self, line: str) -> bool:
+        """As a whole, or in any of its sentences."""
+        sentences = (line[words[0][0] : words[-1][1]] for words in split_sentences(line))
+        return bool(self.held_out) and any(letters_only([text]) in self.held_out for text in chain([line], sentences))
 
     def parallel(self, names: Sequence[str], target: str) -> Parallel:
         config = self.config
@@ -98,7 +107,7 @@ class ProjectionData(RunData):
         text = text.select(lines, [target, *sources])
         # A sentence whose translation is scored counts as scored too.
         translations = zip(*map(text.texts, text.rows), strict=True)
-        scored = np.array([any(letters_only([line]) in self.held_out for line in row) for row in translations], bool)
+        scored = np.array([any(map(self._is_scored, row)) for row in translations], bool)
         left_out = int(scored.sum())
         words = text.words(pretokenized=config.pretokenized)
         origins = [CorpusName.parse(name) for name in names]

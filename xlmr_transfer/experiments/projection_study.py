@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.bilstm import bilstm
-from xlmr_transfer.experiments.projection_arms import as_trained_on, vocabulary_text
+from xlmr_transfer.experiments.contest import predict
+from xlmr_transfer.experiments.projection_arms import as_trained_on, projected_bilstm
 from xlmr_transfer.experiments.projection_data import ProjectionData
 from xlmr_transfer.experiments.projection_settings import ProjectionStudyConfig
 from xlmr_transfer.experiments.projector import Projector
-from xlmr_transfer.experiments.run import open_stages, predict
+from xlmr_transfer.experiments.run import open_stages
 from xlmr_transfer.experiments.scoreboard import score_part, scored_types
 from xlmr_transfer.experiments.source_taggers import SourceTaggers
 from xlmr_transfer.files import write_json
@@ -32,7 +33,7 @@ class _Case:
     def __init__(self, config: ProjectionStudyConfig, data: ProjectionData, projector: Projector) -> None:
         self.config, self.data, self.projector = config, data, projector
         self.target, self.taggers = projector.parallel.target, projector.taggers
-        self.text = vocabulary_text(projector.parallel, config)
+        self.text = [row.tokens for row in projector.project(config)]  # so that all variants share their vectors
 
     def measure(self) -> dict[str, Any]:
         config, parallel = self.config, self.projector.parallel
@@ -73,8 +74,8 @@ class _Case:
         config, types, scores = self.config, self.taggers.types, []
         parts = [part for part in (self.data.tests if test else self.data.development) if part.lang == self.target]
         for seed, sentences in enumerate(repeats, config.seed):
-            model = bilstm(
-                self.taggers.stages, config, f"study: {self.target}", sentences, types, text=self.text, seed=seed
+            model = projected_bilstm(
+                self.projector, replace(config, seed=seed), f"study: {self.target}", sentences, self.text
             )
             for part, spans in zip(parts, predict(model, parts, "study"), strict=True):
                 scores.append(score_part(part, spans, scored_types(part, types), as_io=config.score_as_io)[0])
@@ -82,7 +83,7 @@ class _Case:
 
 
 def projection_study(config: ProjectionStudyConfig) -> dict[str, Any]:
-    """Each item of `parallel` is a text of its own. Writes and returns the study's figures."""
+    """Each item of `parallel` is a text of its own, but files form one. Writes and returns the study's figures."""
     targets = config.targets or [config.target]
     if config.push_to_hub is not None:
         raise UserError("the study makes figures, not a model to upload. Leave out --push-to-hub.")
@@ -94,7 +95,9 @@ def projection_study(config: ProjectionStudyConfig) -> dict[str, Any]:
             raise UserError(
                 f"the study needs labelled data in {min(missing) or 'each of --targets'}. Add it to {flag}."
             )
-    texts = [data.parallel([name], target) for name in config.parallel for target in targets]
+    files = [name for name in config.parallel if Path(CorpusName.parse(name).source).is_file()]
+    groups = [[name] for name in config.parallel if name not in files] + ([files] if files else [])
+    texts = [data.parallel(names, target) for names in groups for target in targets]
     with open_stages(config) as stages:
         taggers = SourceTaggers(data, stages)
         cases = [_Case(config, data, Projector(config, parallel, taggers)).measure() for parallel in texts]

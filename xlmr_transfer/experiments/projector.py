@@ -37,6 +37,10 @@ class Projector:
         self._link_files = by_language(config.links, "--links")
         if self._link_files and (config.parallel_sentences or not config.pretokenized):
             raise UserError("--links counts another tool's words and lines: add --pretokenized, and draw no sample.")
+        if stray := self._link_files.keys() - set(parallel.sources):
+            raise UserError(
+                f"--links takes FILE:SOURCE_LANG, and {min(stray)} is none of {', '.join(parallel.sources)}."
+            )
         self._evidence: dict[str, pa.Table] = {}
 
     @cached_property

@@ -1,11 +1,13 @@
 """The settings of a run. Every field is also a flag, with its `help`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.errors import UserError
 from xlmr_transfer.settings import setting
 from xlmr_transfer.training.settings import TrainingSettings
 
@@ -53,6 +55,10 @@ class RunConfig(ReadOptions, ABC):
 
         return {item.name: plain(getattr(self, item.name)) for item in fields(self)}
 
+    def check_arm(self, arms: Collection[str]) -> None:
+        if self.arm is not None and self.arm not in arms:
+            raise UserError(f"this run has no arm {self.arm}. Give --arm one of {', '.join(arms)}.")
+
     def training(self, epochs: int, rate_share: float = 1.0) -> TrainingSettings:
         rates = rate_share * self.learning_rate, rate_share * self.head_learning_rate
         return TrainingSettings(epochs, *rates, self.batch_pieces, self.train_embeddings, self.seed)
@@ -65,17 +71,28 @@ class TransferConfig(RunConfig):
     donors: list[str] = setting([], "labelled corpora to learn from first")
     recipients: list[str] = setting([], "in order: corpora, or the bare code of a language with no labels")
     unlabelled: list[str] = setting([], "plain text: FILE:LANG, or ntrex for every language of the run")
-    methods: list[str] = setting(["wechsel"], "what to compare with the control")
+    methods: list[str] = setting(
+        ["wechsel"], "what to compare with the control: cognates, wechsel, wechsel-k3 for any k, guarded, random"
+    )
     donor_words: int | None = setting(None, "word budget of each donor", above=0)
     recipient_words: int | None = setting(None, "word budget of each recipient", least=0)
     donor_epochs: int = setting(3, "passes over the donors", above=0)
     recipient_epochs: int = setting(1, "passes over each recipient", least=0)
     recipient_rate_share: float = setting(0.4, "the recipients' learning rates, as a share of the donors'", above=0)
     vectors: str = setting(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the sentence encoder of WECHSEL's vectors"
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "the static space: a sentence encoder; own; fasttext, trained on the run's text; fasttext-aligned, "
+        "fasttext-crawl, fasttext-hub or panslav; or a path to .vec or .bin files with {lang} in it",
     )
+    aligned_vectors: bool = setting(False, "your own vector files are in one space already")
+    vector_words: int = setting(200_000, "how many of a vector file's most frequent words to read", above=0)
     neighbours: int = setting(5, "WECHSEL's k", above=0)
     temperature: float = setting(0.1, "of WECHSEL's softmax", above=0)
+    lexicons: list[str] = setting(
+        [], "panslav, muse:A-B or FILE:A-B, used both ways; without one, cognates are induced"
+    )
+    cognate_count: int = setting(0, "replace only words that occur more often than this (the paper: 2, 5, 8)", least=0)
+    cognate_cosine: float | None = setting(None, "and only rows with a higher cosine to the new one (0.7, 0.8, 0.9)")
 
     def run(self) -> "Run":
         from xlmr_transfer.experiments.transfer import transfer
@@ -102,6 +119,7 @@ class TransferConfig(RunConfig):
             donors=[str(CorpusName("starter", lang)) for lang in donors],
             recipients=[*(f"starter:{lang}" for lang in labelled), "be"],
             unlabelled=["starter:be"],
+            lexicons=[],
             development=[f"starter:{lang}" for lang in labelled],
             tests=[f"starter:{lang}" for lang in [*labelled, "be"]],
             donor_epochs=8,

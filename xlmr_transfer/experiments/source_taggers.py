@@ -7,11 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from xlmr_transfer.corpora.parallel import chunks, column_digest
-from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.errors import UserError
+from xlmr_transfer.experiments.contest import predict
 from xlmr_transfer.experiments.models import Finished, Model, Pretrained, Trained
 from xlmr_transfer.experiments.projection_data import ProjectionData
-from xlmr_transfer.experiments.run import predict
 from xlmr_transfer.experiments.scoreboard import score_part, scored_types
 from xlmr_transfer.experiments.stages import Stages, stage_key
 from xlmr_transfer.taggers.tagger import Tagger
@@ -25,8 +24,9 @@ class SourceTaggers:
     def __init__(self, data: ProjectionData, stages: Stages) -> None:
         config = data.config
         self.data, self.stages = data, stages
-        self._rename = TypeMap(config.map_types).target
-        finished = {lang: Finished(stages, name, config.precision) for lang, name in data.taggers.items()}
+        finished = {
+            lang: Finished(stages, name, config.precision, config.map_types) for lang, name in data.taggers.items()
+        }
         self.models: dict[str, Model] = {}
         if data.sources:
             self.types = data.types(data.budgeted)
@@ -35,13 +35,14 @@ class SourceTaggers:
             joint = Trained(start, "sources", sentences, config.training(config.source_epochs))
             self.models = {part.lang: joint for part in data.sources}
         else:
-            found = {self._rename(type_) for model in finished.values() for type_ in types_in(model.labels)}
-            self.types = sorted(config.types or found - {"O"})
+            self.types = sorted(
+                config.types or {type_ for model in finished.values() for type_ in types_in(model.labels)}
+            )
         # The source model as it is: what projection has to beat.
         self.zero_shot = next(iter((self.models or finished).values()))
         self.models |= finished
         for model in finished.values():
-            if not {self._rename(type_) for type_ in types_in(model.labels)} & set(self.types):
+            if not set(types_in(model.labels)) & set(self.types):
                 raise UserError(f"{model.name} finds none of the types {', '.join(self.types)}. See --map-types.")
 
     @cached_property
@@ -50,21 +51,19 @@ class SourceTaggers:
         f1: dict[str, float | None] = dict.fromkeys(self.models)
         for part in self.data.measuring:
             (spans,) = predict(self.models[part.lang], [part], "source tagger")
-            renamed = [[span._replace(type=self._rename(span.type)) for span in row] for row in spans]
-            f1[part.lang] = score_part(part, renamed, scored_types(part, self.types))[0]["f1"]
+            f1[part.lang] = score_part(part, spans, scored_types(part, self.types))[0]["f1"]
         return f1
 
     def tags(self, lang: str, sentences: pa.ChunkedArray) -> pa.Table:
         """For each sentence: every word's distribution over O and `types`, flattened, and its entity's number."""
         model = self.models[lang]
-        key = stage_key("source-tags", model.key, self.types, self.data.config.map_types, column_digest(sentences))
+        key = stage_key("source-tags", model.key, self.types, column_digest(sentences))
         return self.stages.table(key, _SCHEMA, self._tag(model, sentences, f"tagging {lang}"))
 
     def _tag(self, model: Model, sentences: pa.ChunkedArray, title: str) -> Iterator[dict[str, object]]:
         tagger = Tagger(model.build())
         # By name; a type that is not projected counts as O.
-        renamed = [self._rename(type_) for type_ in tagger.types]
-        classes = [0, *(1 + self.types.index(type_) if type_ in self.types else 0 for type_ in renamed)]
+        classes = [0, *(1 + self.types.index(type_) if type_ in self.types else 0 for type_ in tagger.types)]
         merge = np.eye(1 + len(self.types), dtype=np.float32)[classes]
         done = 0
         for chunk in chunks(sentences):

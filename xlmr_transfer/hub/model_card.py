@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from huggingface_hub import EvalResult, ModelCardData
 from jinja2 import Environment, StrictUndefined
@@ -24,6 +24,13 @@ _SCORED_ROLES = ("development", "test")
 _DATA_COLUMNS = ("role", "corpus", "lang", "licence", "sentences", "words")
 
 
+class Base(NamedTuple):
+    """What a model began as: an encoder that the run trained, a finished tagger that it only copied, or nothing."""
+
+    kind: Literal["encoder", "finished", "bilstm"]
+    name: str = ""
+
+
 def model_card(
     results: Results,
     arm: str,
@@ -31,32 +38,31 @@ def model_card(
     types: Sequence[str],
     descriptions: Mapping[str, str],
     command: str,
-    is_encoder: bool = True,
+    base: Base,
 ) -> str:
-    """The README.md of one arm's model. `descriptions` has a sentence about each arm.
-
-    A model that is not the encoder is a bi-LSTM: it has no base model, and transformers alone cannot open it.
-    """
-    training = [row for row in results.data if row["role"] not in _SCORED_ROLES and row["sentences"]]
+    """The README.md of one arm's model. `descriptions` has a sentence about each arm."""
+    is_stock, is_copy = base.kind != "bilstm", base.kind == "finished"
+    training = [
+        row for row in results.data if row["role"] not in _SCORED_ROLES and row["sentences"] != 0 and not is_copy
+    ]
     languages = language_codes(row["lang"] for row in [*training, *results.data])
     # Scores on the starter corpus show that the code runs, and no more.
     tests = {name: table for name, table in results.tests.items() if not _STARTER_TABLE.fullmatch(name)}
-    base_model = str(results.settings["model"]) if is_encoder else ""
-    title = one_line(f"{without_folders(base_model).rpartition('/')[2] or 'bi-LSTM'} for named entities ({arm})")
+    title = one_line(f"{without_folders(base.name).rpartition('/')[2] or 'bi-LSTM'} for named entities ({arm})")
     examples = _examples(languages)
     metadata = ModelCardData(
-        base_model=base_model if is_encoder and is_hub_id(base_model) else None,
+        base_model=base.name if is_hub_id(base.name) else None,
         datasets=list(dict.fromkeys(row["hub_id"] for row in training if row.get("hub_id"))) or None,
         eval_results=list(_eval_results(results, tests, arm)) or None,
         language=languages or None,
-        library_name="transformers" if is_encoder else "xlmr-transfer",
+        library_name="transformers" if is_stock else "xlmr-transfer",
         license=strictest(row["licence"] for row in training),
         metrics=["f1", "precision", "recall"],
         model_name=title if tests else None,
         pipeline_tag=_TASK,
         tags=["named-entity-recognition", "xlmr-transfer"],
-        inference=None if is_encoder else False,
-        widget=[{"text": text, "example_title": lang} for lang, text in examples.items()] if is_encoder else None,
+        inference=None if is_stock else False,
+        widget=[{"text": text, "example_title": lang} for lang, text in examples.items()] if is_stock else None,
     )
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     environment.filters |= {"escaped": card_text.escaped, "table": card_text.table, "fenced": card_text.fenced}
@@ -64,14 +70,14 @@ def model_card(
         metadata=metadata.to_yaml(),
         title=title,
         types=types,
-        is_encoder=is_encoder,
-        base_model=without_folders(base_model),
+        kind=base.kind,
+        base_model=without_folders(base.name),
         example=json.dumps(next(iter(examples.values())), ensure_ascii=False),
         arm=arm,
         results=results,
         descriptions=descriptions,
         score_tables=list(_score_tables(tests)),
-        data_rows=[_DATA_COLUMNS, *([row[column] for column in _DATA_COLUMNS] for row in results.data)],
+        data_rows=[_DATA_COLUMNS, *([row[column] or "" for column in _DATA_COLUMNS] for row in results.data)],
         licence=metadata.license,
         command=command,
         versions=[f"{name} {results.environment[name]}" for name in ("xlmr-transfer", "transformers", "torch")],

@@ -83,6 +83,9 @@ def _sound_rows(table: Any, path: Path) -> StaticVectors:
     vectors = table.vectors
     named = np.array([word is not None for word in table.index_to_key[: len(vectors)]], bool)
     sound = named & np.isfinite(vectors).all(axis=1) & (vectors != vectors[:, :1]).any(axis=1)
+    # Published files have a few broken characters, and one in a legacy code page has little else.
+    if 20 * sum("\ufffd" in (word or "") for word in table.index_to_key) > len(vectors):
+        raise UserError(f"{path} is not UTF-8 text. Convert it, as with iconv.")
     if not sound.any():
         raise UserError(f"{path} has no usable vector. Give a fastText .vec or .bin file.")
     if skipped := int((~sound).sum()):

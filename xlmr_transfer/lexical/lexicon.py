@@ -1,50 +1,96 @@
 """Bilingual lexicons: read in either direction, and joined through a pivot language."""
 
+import lzma
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO, NamedTuple, cast
 
-from xlmr_transfer.corpora.download import fetch
+import regex
+
+from xlmr_transfer.corpora.download import GitHub, fetch
 from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.readers.cells import splitters
-from xlmr_transfer.corpora.readers.lines import read_lines
-from xlmr_transfer.errors import UserError
+from xlmr_transfer.corpora.readers.cells import Cells, by_spaces, splitters
+from xlmr_transfer.corpora.readers.lines import stream_lines
+from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.text.words import plain_spelling
 
 MUSE = "https://dl.fbaipublicfiles.com/arrival/dictionaries/{pair}.txt"
+PANSLAVONIC = GitHub("cognates", "ssharoff/cognates", "b8e5edb5af398b11f5c9a96e3221e9993e68e727")
+_PANSLAVONIC_LISTS = (
+    *("pl-ru.cognates.xz", "cs-ru.cognates.xz", "sk-ru.cognates.xz", "hr-sl.cognates.xz"),
+    *("uk-ru-cognates.txt.xz", "sl-ru-cognates.txt.xz", "pl-cs-cognates.txt.xz", "sl-pl-cognates.txt.xz"),
+    *("sl-cs-cognates.txt.xz", "cs-sk-cognates.txt.xz"),
+)
+_LICENCES = {"muse": "cc-by-nc-4.0", "panslav": "gpl-3.0"}
+_SCORE = regex.compile(r"-?\d+([.,]\d+)?(e-?\d+)?")
+_SPACED_MARKS = (" ||| ", " -> ", " - ", " – ", " — ", " = ")
 
-# A lower-cased word or phrase, and its translations in the order that they were listed.
+# A lower-cased word or phrase, and its translations, the best first.
 Lexicon = dict[str, list[str]]
+Pairs = list[tuple[str, str]]
 
 
-def lexicon_licence(names: Sequence[str]) -> str:
-    return "cc-by-nc-4.0" if names and all(name.startswith("muse:") for name in names) else "unknown"
+class _Way(NamedTuple):
+    backwards: bool
+    read: Callable[[], Pairs]
+
+
+def lexicon_licences(names: Sequence[str]) -> list[str]:
+    return [_LICENCES.get(CorpusName.parse(name).source, "unknown") for name in names]
 
 
 def headword(text: str) -> str:
     return " ".join(plain_spelling(text).lower().split())
 
 
-def read_pairs(path: Path, encoding: str = "utf-8") -> list[tuple[str, str]]:
-    """The first two columns, between tabs, semicolons, commas or spaces. Only the first three allow phrases."""
-    lines = list(read_lines(path, encoding))
-    sample = [line for line in lines[:1000] if line.strip()]
-    ways = splitters(sample)
-    split = next((way for mark, way in ways.items() if 2 * sum(mark in line for line in sample) > len(sample)), None)
-    if split is None:
-        raise UserError(f"{path} is no lexicon. Put a word and its translation on each line, with a tab between.")
-    notes, pairs = Notes(), []
+def read_pairs(path: Path, encoding: str = "utf-8") -> Pairs:
+    """The first two columns, between tabs, dashes, semicolons, commas or spaces. All but spaces allow phrases.
+
+    A number in a third column is a score, and the highest come first.
+    """
+    try:
+        with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as file:
+            lines = list(stream_lines(cast(BinaryIO, file), str(path), encoding))
+    except (OSError, EOFError, lzma.LZMAError) as error:
+        raise UserError(f"cannot read the lexicon {path}: {first_line(error)}. Check the file.") from error
+    split, notes, rows = _splitter(lines, path), Notes(), []
     for number, cells in enumerate(map(split, lines), 1):
-        if len(cells) > 1 and cells[0] and cells[1]:
-            pairs.append((cells[0], cells[1]))
+        word, translations, third = [*cells, "", "", ""][:3]
+        score = float(third.replace(",", ".")) if _SCORE.fullmatch(third) else None
+        if split is by_spaces and third and score is None:
+            notes.add("line of several words and no tab between the languages, left out", f"{path.name}:{number}")
+        elif word and translations:
+            rows += [(score or 0, word, translation) for translation in regex.split(r"[,;] +", translations)]
         elif any(cells):
             notes.add("line without two columns, left out", f"{path.name}:{number}")
+    if not rows:
+        raise _no_lexicon(path)
     notes.log(str(path))
-    return pairs
+    return [(word, translation) for _, word, translation in sorted(rows, key=lambda row: -row[0])]
 
 
-def _collect(pairs: Sequence[tuple[str, str]]) -> Lexicon:
+def _splitter(lines: Sequence[str], path: Path) -> Callable[[str], Cells]:
+    sample = [line for line in lines[:1000] if line.strip()]
+    ways = splitters(sample)
+    spaced = {mark: partial(_split_at, mark) for mark in _SPACED_MARKS}
+    for mark, way in ({"\t": ways.get("\t", by_spaces)} | spaced | ways).items():
+        if 2 * sum(mark in line for line in sample) > len(sample):
+            return way
+    raise _no_lexicon(path)
+
+
+def _split_at(mark: str, line: str) -> Cells:
+    return [cell.strip() for cell in line.split(mark)]
+
+
+def _no_lexicon(path: Path) -> UserError:
+    return UserError(f"{path} is no lexicon. Put a word and its translation on each line, with a tab between.")
+
+
+def _collect(pairs: Pairs) -> Lexicon:
     lexicon = defaultdict(list)
     for word, translation in dict.fromkeys((headword(word), translation) for word, translation in pairs):
         lexicon[word].append(translation)
@@ -58,31 +104,48 @@ def through(first: Lexicon, second: Lexicon) -> Lexicon:
     )
 
 
-def find_lexicon(names: Sequence[str], source: str, target: str, encoding: str = "utf-8") -> Lexicon:
-    """From lexicons named `FILE:SOURCE-TARGET` or `muse:SOURCE-TARGET`: direct if there is one, else by a pivot."""
-    ways: dict[tuple[str, str], list[tuple[CorpusName, bool]]] = defaultdict(list)
-    for name in map(CorpusName.parse, names):
-        first, dash, second = name.lang.partition("-")
-        if not dash:
-            raise UserError(f"name the languages of the lexicon {name.source}, as in {name.source}:en-{target}.")
-        ways[first, second].append((name, False))
-        ways[second, first].append((name, True))
+class Lexicons:
+    """Those named `FILE:A-B`, `muse:A-B` or `panslav`. Each leads both ways, and is read only when it is used."""
 
-    def load(start: str, end: str) -> Lexicon:
-        pairs = []
-        for name, backwards in sorted(ways[start, end], key=lambda way: way[1]):
-            if name.source == "muse":
-                found = read_pairs(fetch(MUSE.format(pair=name.lang), "muse", f"{name.lang}.txt"))
+    def __init__(self, names: Sequence[str], encoding: str = "utf-8") -> None:
+        self._ways: dict[tuple[str, str], list[_Way]] = defaultdict(list)
+        for name in map(CorpusName.parse, names):
+            if str(name) == "panslav":
+                for file in _PANSLAVONIC_LISTS:
+                    self._add(file[:5], partial(_read_panslavonic, file))
+            elif "-" not in name.lang:
+                raise UserError(f"name the languages of the lexicon {name.source}, as in {name.source}:uk-pl.")
+            elif name.source == "muse":
+                self._add(name.lang, partial(_read_muse, name.lang))
+            elif Path(name.source).is_file():
+                self._add(name.lang, partial(read_pairs, Path(name.source), encoding))
             else:
-                found = read_pairs(Path(name.source), encoding)
-            pairs += [(second, first) for first, second in found] if backwards else found
+                raise UserError(f"there is no lexicon {name.source}. Give a file, muse:A-B or panslav.")
+
+    def find(self, source: str, target: str) -> Lexicon | None:
+        """A direct one if there is any, or else by way of a pivot."""
+        if (source, target) in self._ways:
+            return self._load(source, target)
+        pivot = next((end for start, end in self._ways if start == source and (end, target) in self._ways), None)
+        if pivot is None or source == target:
+            return None
+        return through(self._load(source, pivot), self._load(pivot, target))
+
+    def _add(self, languages: str, read: Callable[[], Pairs]) -> None:
+        first, _, second = languages.partition("-")
+        self._ways[first, second].append(_Way(False, read))
+        self._ways[second, first].append(_Way(True, read))
+
+    def _load(self, start: str, end: str) -> Lexicon:
+        pairs = []
+        for backwards, read in sorted(self._ways[start, end], key=lambda way: way.backwards):
+            pairs += [(second, first) for first, second in read()] if backwards else read()
         return _collect(pairs)
 
-    if (source, target) in ways:
-        return load(source, target)
-    pivot = next((end for start, end in ways if start == source and (end, target) in ways), None)
-    if pivot is None:
-        raise UserError(
-            f"no lexicon leads from {source} to {target}. Give --lexicons one, or two that meet in a pivot."
-        )
-    return through(load(source, pivot), load(pivot, target))
+
+def _read_panslavonic(file: str) -> Pairs:
+    return read_pairs(PANSLAVONIC.file(f"lists/{file}"))
+
+
+def _read_muse(languages: str) -> Pairs:
+    return read_pairs(fetch(MUSE.format(pair=languages), "muse", f"{languages}.txt"))

@@ -24,15 +24,12 @@ class SentenceEncoder:
 
     def piece_vectors(self, pieces: Sequence[str], spellings: Sequence[str]) -> np.ndarray:
         """A piece that the encoder's own vocabulary lacks is read by its spelling."""
-        spelled = self.splitter.split([[spelling] for spelling in spellings])
-        known = self._vocabulary
-        return self._pool(
-            [[known[piece]] if piece in known else ids for piece, (ids,) in zip(pieces, spelled, strict=True)]
-        )
+        known, spelled = self._vocabulary, zip(pieces, self.splitter.split_each(spellings), strict=True)
+        return self._pool([[known[piece]] if piece in known else ids for piece, ids in spelled])
 
     def word_vectors(self, words: Sequence[str]) -> StaticVectors:
         def compose(words: Sequence[str]) -> np.ndarray:
-            return self._pool([ids for (ids,) in self.splitter.split([[word] for word in words])])
+            return self._pool(self.splitter.split_each(words))
 
         return StaticVectors(words, compose(words), compose)
 
@@ -40,8 +37,7 @@ class SentenceEncoder:
         """Those in these letters that the encoder has one piece for: mostly names, and the ones that it knows best."""
         spellings = (piece.removeprefix("▁") for piece in sorted(self._vocabulary, key=self._vocabulary.__getitem__))
         words = [word for word in dict.fromkeys(spellings) if word[:1].isupper() and alphabet.issuperset(word)]
-        split = self.splitter.split([[word] for word in words])
-        return [word for word, (ids,) in zip(words, split, strict=True) if len(ids) == 1]
+        return [word for word, ids in zip(words, self.splitter.split_each(words), strict=True) if len(ids) == 1]
 
     @torch.no_grad()
     def _pool(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:

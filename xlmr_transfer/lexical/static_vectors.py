@@ -51,11 +51,11 @@ class StaticVectors:
 
     def standardised(self, most_dimensions: int) -> "StaticVectors":
         """The table alone: centred, cut to its principal components if it is wider, and with rows of length 1."""
-        vectors = _unit(self.vectors)
+        vectors = unit(self.vectors)
         vectors -= vectors.mean(axis=0)
         if vectors.shape[1] > most_dimensions:
             vectors = vectors @ np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -most_dimensions:]
-        return StaticVectors(self.words, _unit(vectors))
+        return StaticVectors(self.words, unit(vectors))
 
     def save(self, folder: Path) -> None:
         """The table, without `compose`."""
@@ -67,5 +67,5 @@ class StaticVectors:
         return cls(read_json(folder / _WORDS_FILE), load_file(folder / _VECTORS_FILE)["vectors"])
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)

@@ -1,10 +1,14 @@
-"""Which pieces of a shared vocabulary a language uses."""
+"""Which words, and which pieces of a shared vocabulary, a language uses."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from xlmr_transfer.encoding.pieces import PieceSplitter
+from xlmr_transfer.text.words import plain_spelling
 
 
 @dataclass(frozen=True)
@@ -17,16 +21,44 @@ class Vocabulary:
     spellings: list[str]
 
     @classmethod
-    def of(cls, lang: str, sentences: Iterable[Sequence[str]], splitter: PieceSplitter) -> "Vocabulary":
-        words = Counter(word for sentence in sentences for word in sentence)
+    def of(cls, lang: str, words: Iterable[str], splitter: PieceSplitter) -> "Vocabulary":
         tokenizer = splitter.tokenizer
-        used = {row for (pieces,) in splitter.split([[word] for word in words]) for row in pieces}
+        used = {row for pieces in splitter.split_each(list(words)) for row in pieces}
         spelled = {
             row: tokenizer.decode([row]).strip().removeprefix("##")
             for row in sorted(used - set(tokenizer.all_special_ids))
         }
         rows = [row for row, spelling in spelled.items() if _is_letters(spelling)]
         return cls(lang, rows, tokenizer.convert_ids_to_tokens(rows), [spelled[row] for row in rows])
+
+
+@dataclass(frozen=True, eq=False)
+class LanguageText:
+    """All that surgery may know of a language: its training and unlabelled sentences, never its test text."""
+
+    lang: str
+    sentences: Sequence[Sequence[str]]
+    splitter: PieceSplitter
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Of its words, without numbers and punctuation."""
+        words = (plain_spelling(word) for sentence in self.sentences for word in sentence)
+        return Counter(filter(_is_letters, words))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.lang, {word for sentence in self.sentences for word in sentence}, self.splitter)
+
+
+def merged(spaces: Sequence[tuple[Vocabulary, np.ndarray]]) -> tuple[Vocabulary, np.ndarray]:
+    """Several donors as one. A piece that they share has the vector of the first."""
+    vocabularies, vectors = zip(*spaces, strict=True)
+    rows, first = np.unique([row for vocabulary in vocabularies for row in vocabulary.rows], return_index=True)
+    pieces = [piece for vocabulary in vocabularies for piece in vocabulary.pieces]
+    spellings = [spelling for vocabulary in vocabularies for spelling in vocabulary.spellings]
+    joint = Vocabulary(vocabularies[0].lang, rows.tolist(), [pieces[i] for i in first], [spellings[i] for i in first])
+    return joint, np.concatenate(vectors)[first]
 
 
 def _is_letters(spelling: str) -> bool:

@@ -1,0 +1,24 @@
+"""Russian as the donor: cognate replacement (M1) through six Slavic languages, beside the control."""
+
+from xlmr_transfer import TransferConfig
+from xlmr_transfer.cli.recipes import run_recipe
+
+settings = TransferConfig(
+    donors=["slavicner:ru"],
+    # From most to least training data. Belarusian has none: it is edited, with no epoch after it.
+    recipients=["slavicner:pl,bg,cs,sl,uk", "be"],
+    unlabelled=["ntrex"],
+    lexicons=["panslav"],  # it has no Bulgarian or Belarusian: their cognates are induced
+    methods=["cognates"],
+    types=["PER", "LOC", "ORG"],
+    development=["slavicner:bg,cs,pl,sl,uk", "uner:ru"],
+    tests=[
+        "wikiner-gold:bg,cs,pl,sl,uk,be",
+        "slavicner:bg,cs,pl,sl,uk",
+        "slavicner:bg,cs,pl,sl,uk@us_election_2020",
+    ],
+    output_dir="runs/cognates_ru",
+)
+
+if __name__ == "__main__":
+    run_recipe(settings)

@@ -1,0 +1,67 @@
+"""The commands that look inside a result: what surgery did to a word, and where two models go wrong."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from xlmr_transfer.cli.console import show
+from xlmr_transfer.cli.flags import add_command, add_settings, apply_settings
+from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.errors import UserError
+
+
+def register(commands: Any) -> None:
+    parser = add_command(commands, inspect)
+    parser.add_argument("model", help="a folder or a Hub id")
+    parser.add_argument("words", nargs="+", metavar="word")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+    parser = add_command(commands, errors)
+    parser.add_argument("models", nargs=2, metavar="model", help="two folders or Hub ids")
+    parser.add_argument("corpus", help="SOURCE[:LANG][@SPLIT]; by default its development split")
+    parser.add_argument(
+        "--seen", nargs="+", default=[], metavar="CORPUS", help="training data; by default the corpus's"
+    )
+    parser.add_argument("--types", nargs="+", default=[], help="score these; by default, those that all know")
+    parser.add_argument("--examples", type=int, default=5, metavar="N", help="sentences to show for each model")
+    parser.add_argument("--json", action="store_true", help="print JSON, with all the sentences")
+    add_settings(parser, ReadOptions())
+
+
+def inspect(arguments: Namespace) -> None:
+    """Show each word's pieces, and the donor pieces and weights that surgery made them from."""
+    from xlmr_transfer.scoring.results import markdown
+    from xlmr_transfer.surgery.inspection import inspect_words
+
+    pieces = inspect_words(arguments.model, arguments.words)
+    if arguments.json:
+        show(json.dumps(pieces, ensure_ascii=False))
+        return
+    rows = [["word", "piece", "edited for", "made from"]]
+    for item in pieces:
+        sources = zip(item["source_pieces"], item["weights"], strict=True)
+        made_from = ", ".join(f"{piece} {weight:.2f}" for piece, weight in sources)
+        rows.append([item["word"], item["piece"], item["lang"] or "", made_from or "not edited"])
+    show(markdown(rows))
+
+
+def errors(arguments: Namespace) -> None:
+    """Compare two models' mistakes: by kind and type, on slices of names, and sentence by sentence."""
+    from xlmr_transfer.corpora.loading import open_corpora
+
+    if len(set(arguments.models)) < 2:
+        raise UserError("the two models are the same. Name two different ones.")
+    options = apply_settings(ReadOptions(), arguments)
+    corpora = open_corpora([arguments.corpus], options)
+    # A test split is studied only if it is asked for by name.
+    sentences = [row for corpus in corpora for row in corpus.split("validation", *corpus.splits.keys() & {"all"})]
+    seen = [row for corpus in open_corpora(arguments.seen, options) for row in corpus.scored("train")]
+    if not arguments.seen:
+        seen = [row for corpus in corpora if corpus.name.split != "train" for row in corpus.splits.get("train", [])]
+    from xlmr_transfer.experiments.evaluation import compare_errors
+    from xlmr_transfer.report.errors import error_tables
+    from xlmr_transfer.taggers.tagger import Tagger
+
+    taggers = {name: Tagger.from_pretrained(name) for name in arguments.models}
+    analysis = compare_errors(taggers, corpora, sentences, seen, arguments.types)
+    show(json.dumps(analysis, ensure_ascii=False) if arguments.json else error_tables(analysis, arguments.examples))

@@ -1,0 +1,86 @@
+"""The arms of a run against each other: tag, score, and choose on development data."""
+
+import platform
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from importlib.metadata import version
+from typing import Any
+
+import torch
+
+from xlmr_transfer.corpora.rows import to_dataset
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.experiments.data import Part, RunData
+from xlmr_transfer.experiments.models import LOG_FILE, Model
+from xlmr_transfer.experiments.scoreboard import Predictions, score_tables, selection_score
+from xlmr_transfer.experiments.settings import RunConfig
+from xlmr_transfer.experiments.stages import stage_key
+from xlmr_transfer.files import read_json, write_json
+from xlmr_transfer.runtime import processes, resolve_precision
+from xlmr_transfer.scoring.results import Results
+from xlmr_transfer.taggers.tagger import Tagger
+from xlmr_transfer.text.spans import Span, to_spans
+
+_SPANS_FILE = "spans.json"
+
+
+def run_key(data: RunData, arms: Mapping[str, Model]) -> str:
+    return stage_key("run", [model.key for model in arms.values()], [part.digest for part in data.development])
+
+
+def score_arms(config: RunConfig, data: RunData, arms: Mapping[str, Model], types: Sequence[str]) -> Results:
+    """The first arm is the control. Whatever is missing from the cache is trained on the way."""
+    if not data.development:
+        raise UserError("there is no development data to choose a model on. Name some with --development.")
+    chosen_on, as_io = len(data.development), config.score_as_io
+    spans = {arm: predict(model, [*data.development, *data.tests], arm) for arm, model in arms.items()}
+    development = score_tables(data.development, {arm: spans[arm][:chosen_on] for arm in arms}, types, as_io)
+    selection = {arm: selection_score(development, arm) for arm in arms}
+    logs = _stage_logs(arms)
+    return Results(
+        key=run_key(data, arms),
+        control=next(iter(arms)),
+        best=max(selection, key=selection.__getitem__),  # a tie goes to the control
+        selection=selection,
+        development=development,
+        tests=score_tables(data.tests, {arm: spans[arm][chosen_on:] for arm in arms}, types, as_io),
+        data=data.described,
+        settings=config.as_json(),
+        environment=_environment(config),
+        stages=logs,
+        remarks=list(dict.fromkeys([*data.remarks, *(log["remark"] for log in logs if "remark" in log)])),
+    )
+
+
+def predict(model: Model, parts: Sequence[Part], title: str) -> list[Predictions]:
+    """The model's spans on each part. It is built only if some are not in the cache."""
+    stages, found = model.stages, []
+    tagger_of = lru_cache(maxsize=1)(lambda reader: Tagger(reader.build()))
+    for part in parts:
+        reader = model.reader(part.lang)
+        key = stage_key("tags", reader.key, part.digest)
+        if not stages.has(key):
+            tags = tagger_of(reader).tag_corpus(to_dataset(part.sentences), f"{title}: scoring {part.name}")
+            spans = [[span[:3] for span in to_spans(row)] for row in tags]
+            stages.write(key, lambda folder, spans=spans: write_json(folder / _SPANS_FILE, spans))  # type: ignore[misc]
+        found.append([[Span(*span) for span in row] for row in read_json(stages.path(key) / _SPANS_FILE)])
+    return found
+
+
+def _stage_logs(arms: Mapping[str, Model]) -> list[dict[str, Any]]:
+    models = {model.key: model for arm in arms.values() for model in arm.lineage()}
+    paths = {key: model.stages.path(key) / LOG_FILE for key, model in models.items()}
+    logs = [{"key": key} | read_json(path) for key, path in paths.items() if path.exists()]
+    return [{name: value for name, value in log.items() if name != "losses"} for log in logs]
+
+
+def _environment(config: RunConfig) -> dict[str, Any]:
+    device = processes().device
+    return {
+        "device": torch.cuda.get_device_name(device)
+        if device.type == "cuda"
+        else f"{device.type} {platform.machine()}",
+        "processes": processes().num_processes,
+        "threads": torch.get_num_threads(),
+        "precision": resolve_precision(config.precision),
+    } | {package: version(package) for package in ("xlmr-transfer", "torch", "transformers")}
