@@ -12,7 +12,7 @@ from xlmr_transfer.experiments.settings import TransferConfig
 from xlmr_transfer.experiments.surgery_inputs import SurgeryInputs, lexicon_digest
 from xlmr_transfer.experiments.transfer_data import Language, TransferData
 from xlmr_transfer.lexical.cognates import induce_cognates
-from xlmr_transfer.lexical.lexicon import Lexicon, headword
+from xlmr_transfer.lexical.lexicon import Lexicon
 from xlmr_transfer.surgery.cognates import cognate_edits, coverage, similar
 from xlmr_transfer.surgery.edits import Edit
 from xlmr_transfer.surgery.vocabulary import LanguageText, Vocabulary, merged
@@ -81,6 +81,4 @@ class Surgeon:
         return self._words(self.inputs.donors[0])
 
     def _words(self, text: LanguageText) -> tuple[list[str], np.ndarray]:
-        """Each headword, with the vector of its most frequent spelling."""
-        spellings = {headword(word): word for word, _ in reversed(text.counts.most_common())}
-        return list(spellings), self.inputs.space.word_vectors(text, list(spellings.values()))
+        return list(text.headwords), self.inputs.space.word_vectors(text, list(text.headwords.values()))

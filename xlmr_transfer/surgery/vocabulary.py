@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from xlmr_transfer.encoding.pieces import PieceSplitter
+from xlmr_transfer.lexical.lexicon import headword
 from xlmr_transfer.text.words import plain_spelling
 
 
@@ -45,6 +46,11 @@ class LanguageText:
         """Of its words, without numbers and punctuation."""
         words = (plain_spelling(word) for sentence in self.sentences for word in sentence)
         return Counter(filter(_is_letters, words))
+
+    @cached_property
+    def headwords(self) -> dict[str, str]:
+        """Each word in lower case, with its most frequent spelling."""
+        return {headword(word): word for word, _ in reversed(self.counts.most_common())}
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
