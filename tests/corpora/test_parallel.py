@@ -31,7 +31,10 @@ def test_unequal_line_counts_are_an_error(tmp_path):
 
 
 def test_bitexts_are_joined_on_the_target_sentence(tmp_path):
-    write(tmp_path, {"a.cs": "ano\nne\nano\n", "a.en": "yes\nno\nyeah\n", "b.cs": "snad\nano\n", "b.de": "wohl\nja\n"})
+    write(
+        tmp_path,
+        {"a.cs": "ano\nne\nano\n", "a.en": "yes\nno\nyeah\n\n \n", "b.cs": "snad\nano\n", "b.de": "wohl\nja\n\n"},
+    )
     assert rows(read(tmp_path / "a", tmp_path / "b")) == [("ano", "yes", "ja"), ("ne", "no", ""), ("snad", "", "wohl")]
 
 

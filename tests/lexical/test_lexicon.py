@@ -17,6 +17,7 @@ from xlmr_transfer.lexical.lexicon import Lexicons, read_pairs
         "Haus - house\nHaus - home\n",
         "Haus ||| house\nHaus ||| home\n",
         "Haus\thouse, home\n",
+        '# de en\n"Haus"\t"house"\n"Haus"\t"home"\n',
         "Haus house\nHaus home\n".encode("utf-16"),
     ],
 )

@@ -87,22 +87,30 @@ def read_parallel(groups: Sequence[Group], target: str) -> ParallelText:
     lines, counts = {}, {}
     for lang in languages:
         lines[lang], counts[lang] = _spool(group[lang][1] if lang in group else () for group in groups)
+    paired: dict[str, list[np.ndarray]] = {lang: [] for lang in languages}  # the lines that have a partner
+    sizes = []
     for number, group in enumerate(groups):
+        shortest = min(group, key=lambda lang: counts[lang][number])
+        sizes.append(size := counts[shortest][number])
         for lang in group:
-            if counts[lang][number] != counts[target][number]:
+            start, count = sum(counts[lang][:number]), counts[lang][number]
+            # Blank lines at the end of one file shift nothing.
+            if any(line.as_py().strip() for line in lines[lang][start + size : start + count]):
                 raise UserError(
-                    f"{group[lang][0]} has {counts[lang][number]:,} lines but {group[target][0]} has "
-                    f"{counts[target][number]:,}. Parallel files need one line for each sentence."
+                    f"{group[shortest][0]} has {size:,} lines but {group[lang][0]} has {count:,}. "
+                    "Parallel files need one line for each sentence."
                 )
-    sentence_of = np.arange(len(lines[target]))
+            paired[lang].append(np.arange(start, start + size))
+    sentence_of = np.arange(sum(sizes))
     if len(groups) > 1:
-        sentence_of = lines[target].dictionary_encode().indices.to_numpy()
+        distinct = lines[target].dictionary_encode().indices.to_numpy()[np.concatenate(paired[target])]
+        sentence_of = np.unique(distinct, return_inverse=True)[1]
     rows = {}
     for lang in languages:
-        translated = sentence_of[np.repeat([lang in group for group in groups], counts[target])]
+        translated = sentence_of[np.repeat([lang in group for group in groups], sizes)]
         sentences, first = np.unique(translated, return_index=True)
         rows[lang] = np.full(sentence_of.max(initial=-1) + 1, -1)
-        rows[lang][sentences] = first
+        rows[lang][sentences] = np.concatenate(paired[lang])[first]
     return ParallelText(lines, rows)
 
 

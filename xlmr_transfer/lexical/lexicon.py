@@ -58,7 +58,9 @@ def read_pairs(path: Path, encoding: str = "utf-8") -> Pairs:
         raise UserError(f"cannot read the lexicon {path}: {first_line(error)}. Check the file.") from error
     split, notes, rows = _splitter(lines, path), Notes(), []
     for number, cells in enumerate(map(split, lines), 1):
-        word, translations, third = [*cells, "", "", ""][:3]
+        word, translations, third = (cell.strip('"') for cell in [*cells, "", "", ""][:3])
+        if word.startswith("#"):
+            continue
         score = float(third.replace(",", ".")) if _SCORE.fullmatch(third) else None
         if split is by_spaces and third and score is None:
             notes.add("line of several words and no tab between the languages, left out", f"{path.name}:{number}")

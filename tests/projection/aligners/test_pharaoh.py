@@ -13,7 +13,7 @@ def aligner_of(folder, text):
 
 
 def test_links_are_sorted_and_distinct(tmp_path):
-    aligned = align(aligner_of(tmp_path, "\ufeff1-2  0-0\t1-2\r\n\r\n0-0"), PAIRS)
+    aligned = align(aligner_of(tmp_path, "\ufeff1-2  0-0\t1-2\r\n\r\n0-0\n\n \n"), PAIRS)
     assert aligned == [[(0, 0, 1.0), (1, 2, 1.0)], [], [(0, 0, 1.0)]]
     assert list(map(pharaoh_line, aligned)) == ["0-0 1-2", "", "0-0"]
 
@@ -22,7 +22,7 @@ def test_links_are_sorted_and_distinct(tmp_path):
     ("text", "message"),
     [
         ("0-0\n0-0\n", ":3: 2 lines of links for 3 sentence pairs"),
-        ("\n\n\n\n", ":4: 4 lines of links for 3 sentence pairs"),
+        ("\n\n\n0-0\n", ":4: 4 lines of links for 3 sentence pairs"),
         ("2-0\n\n\n", ":1: the link 2-0 is outside a pair of 2 and 3 words"),
         ("\n0-0\n\n", ":2: the link 0-0 is outside"),
         ("\n\n0-1\n", ":3: the link 0-1 is outside"),

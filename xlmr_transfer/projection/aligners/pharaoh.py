@@ -35,13 +35,13 @@ class PharaohAligner(Aligner):
     def align(self, source: pa.ChunkedArray, target: pa.ChunkedArray) -> Iterator[list[Link]]:
         pairs = count_pairs(source, target)
         # First, because after a lost line the indices go out of range, and that error would mislead.
-        lines = sum(1 for _ in read_lines(self.path))
+        lines = max((n for n, line in enumerate(read_lines(self.path), 1) if n <= pairs or line.strip()), default=0)
         if lines != pairs:
             raise UserError(
                 f"{self.path}:{min(lines, pairs) + 1}: {lines:,} lines of links for {pairs:,} sentence pairs. "
                 "Give one line for each pair, an empty one where it has no links."
             )
-        rows = zip(read_lines(self.path), word_counts(source), word_counts(target), strict=True)
+        rows = zip(read_lines(self.path), word_counts(source), word_counts(target), strict=False)
         for number, (line, source_words, target_words) in enumerate(rows, 1):
             yield _parse(line, f"{self.path}:{number}", int(source_words), int(target_words))
 
