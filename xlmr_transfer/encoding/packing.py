@@ -16,6 +16,7 @@ from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
+from xlmr_transfer.encoding.dropout import dropout
 from xlmr_transfer.encoding.windows import batches_by_length
 
 _PACKED = "packed"
@@ -72,7 +73,12 @@ def _packed_attention(
 ) -> tuple[Tensor, None]:
     if folding is None:  # the model is being called in the stock way
         return sdpa_attention_forward(module, query, key, value, attention_mask, **options)
-    rows, _ = sdpa_attention_forward(module, *map(folding.fold, (query, key, value)), folding.mask, **options)
+    query, key, value = map(folding.fold, (query, key, value))
+    if options.get("dropout") and query.device.type == "cpu":  # whose fused kernel has no dropout
+        scores = (query @ key.mT).float().mul(options["scaling"]).masked_fill(~folding.mask, -torch.inf)
+        rows = (dropout(scores.softmax(dim=-1), options["dropout"]) @ value).transpose(1, 2)
+    else:
+        rows, _ = sdpa_attention_forward(module, query, key, value, folding.mask, **options)
     return rows.flatten(0, 1).index_select(0, folding.place)[None], None
 
 
