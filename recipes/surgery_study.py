@@ -11,11 +11,7 @@ settings = SurgeryStudyConfig(
     methods=["baseline", "cognates", "wechsel-k3", "wechsel-k5", "wechsel-k7", "random"],
     types=["PER", "LOC", "ORG"],
     development=["slavicner:bg,cs,pl,ru,sl,uk", "uner:ru"],
-    tests=[
-        "wikiner-gold:bg,cs,pl,ru,sl,uk,be",
-        "slavicner:bg,cs,pl,ru,sl,uk",
-        "slavicner:bg,cs,pl,ru,sl,uk@us_election_2020",
-    ],
+    tests=["wikiner-gold:bg,cs,pl,ru,sl,uk,be", "slavicner:bg,cs,pl,ru,sl,uk"],
     output_dir="runs/surgery_study",
 )
 

@@ -7,11 +7,14 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
+import pyarrow as pa
 import torch
 
+from xlmr_transfer.cli.main import main
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import to_dataset
 from xlmr_transfer.encoding import reading
+from xlmr_transfer.projection.aligners import neural
 from xlmr_transfer.runtime import processes
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.tagger import Tagger
@@ -32,9 +35,21 @@ def train_and_tag(encoder, folder):
     in_one_batch = Tagger(network).tag_corpus(rows)
     with patch.object(reading, "batch_budget", return_value=1):
         in_five_batches = Tagger(network).tag_corpus(rows)
+    with patch.object(reading, "batch_budget", return_value=1):
+        network.save(model := folder / "model")
+        processes().wait_for_everyone()
+        (text := folder / f"text-{processes().process_index}.txt").write_text(
+            "\n".join(row.text for row in SENTENCES[:5])
+        )
+        main(["tag", str(model), str(text), "-o", str(folder / f"tagged-{processes().process_index}.jsonl")])
+        words = pa.chunked_array([[row.tokens for row in SENTENCES[:5]]])
+        with patch.object(neural, "batch_budget", return_value=1):
+            aligner = neural.NeuralAligner(encoder, precision="float32")
+            links = [[list(link[:2]) for link in row] for row in aligner.align(words, words)]
     with patch.object(loop, "CHECKPOINT_SECONDS", 0):
         losses = loop.train(network, SENTENCES, SETTINGS, folder / "checkpoint.safetensors")
-    return {"processes": processes().num_processes, "tags": [in_one_batch, in_five_batches], "losses": losses}
+    tags = [in_one_batch, in_five_batches]
+    return {"processes": processes().num_processes, "tags": tags, "links": links, "losses": losses}
 
 
 def on_processes(count, encoder, folder):

@@ -44,6 +44,7 @@ def tiny_settings(encoder, output_dir, **changes):
         "donors": ["starter:pl"],
         "recipients": ["starter:ru", "be"],
         "unlabelled": ["starter:be"],
+        "methods": ["wechsel"],
         "model": encoder,
         "vectors": encoder,
         "output_dir": str(output_dir),

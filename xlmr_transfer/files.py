@@ -62,9 +62,9 @@ def output_file(path: Path | None) -> Iterator[BinaryIO]:
             yield file
 
 
-def write_json(path: Path, value: Any) -> None:
+def write_json(path: Path, value: Any, *, indent: int | None = 1) -> None:
     with atomic(path) as draft:
-        draft.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+        draft.write_text(json.dumps(value, ensure_ascii=False, indent=indent) + "\n", encoding="utf-8")
 
 
 def read_json(path: Path) -> Any:
@@ -72,6 +72,14 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_bytes())
     except ValueError as error:
         raise UserError(f"{path} is not valid JSON: {error}. Restore the file or delete it.") from error
+
+
+def read_versioned(path: Path, version: int) -> dict[str, Any]:
+    """One of our JSON files, less the `format` that it has been checked for."""
+    content = read_json(path)
+    if not isinstance(content, dict) or content.pop("format", None) != version:
+        raise UserError(f"{path} is no results file of format {version}. If it is newer, upgrade xlmr_transfer.")
+    return content
 
 
 def json_line(value: Any) -> str:

@@ -31,8 +31,13 @@ def processes() -> PartialState:
     return state
 
 
+def card_gigabytes() -> int:
+    """The memory of this machine's first CUDA card, so that its processes plan alike; 0 on any other device."""
+    return round(torch.cuda.get_device_properties(0).total_memory / 2**30) if processes().device.type == "cuda" else 0
+
+
 def keep_freed_memory() -> None:
-    """Stop glibc from handing each step's gradients back to the kernel, only to fault them in again."""
+    """Stop glibc from handing each batch's tensors back to the kernel, only to fault them in again."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3  # from malloc.h
         ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
@@ -56,7 +61,7 @@ def autocast(device: torch.device, precision: Precision) -> torch.autocast:
 
 def progress(title: str | None, **options: Any) -> tqdm:
     """A bar with the time left, on the main process only. No title, no bar."""
-    hidden = title is None or not processes().is_main_process
+    hidden = not title or not processes().is_main_process
     return tqdm(desc=title, disable=hidden, dynamic_ncols=True, mininterval=1, smoothing=0.05, **options)
 
 

@@ -49,6 +49,11 @@ def test_an_empty_side_is_never_all_outside_data_and_a_long_one_keeps_its_entity
     assert "The labels are automatic" in (folder / "README.md").read_text()
 
 
+def test_the_report_draws_a_sentence_with_its_links_and_votes(config):
+    page = (project(config).parent / "report.html").read_text()
+    assert page.count("<line ") == 4 and ">Kowalská</text>" in page and ">Kowalska</text>" in page
+
+
 def test_ballots_survive_json_lines_and_follow_a_renamed_type(config, command, tmp_path):
     folder = project(config)
     command("convert", folder, "--to", "jsonl", "-o", tmp_path / "a.jsonl")
@@ -168,5 +173,5 @@ def test_the_study_chooses_on_development_data_and_draws_the_figures(demo, capsy
     curve = [point["f1"] for point in case["orders"][case["best_order"]]]
     assert curve == [0, 0, 0] and case["test"]["best_count"]["f1"] == 1
     assert list(case["weights"]) == ["none", "link", "tagger", "both"]
-    assert [path.name for path in sorted(folder.glob("*.png"))] == ["figure-2.png", "figure-3.png", "figure-4.png"]
+    assert (folder / "report.html").read_text().count("<img") == 3
     assert "| starter " in capsys.readouterr().out

@@ -27,7 +27,7 @@ def config(tiny_encoder, tmp_path):
 def trained(monkeypatch):
     """The title of each stage that is trained."""
     titles, train = [], models.train
-    monkeypatch.setattr(models, "train", lambda *arguments: titles.append(arguments[-1]) or train(*arguments))
+    monkeypatch.setattr(models, "train", lambda *given, **named: titles.append(given[-1]) or train(*given, **named))
     return titles
 
 

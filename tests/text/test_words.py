@@ -88,3 +88,11 @@ def test_running_text_is_rebuilt_from_its_words(text):
 
 def test_copies_of_a_sentence_share_their_letters():
     assert letters_only(["Сімʼя", ",", normalize("NFD", "ЇЇ")]) == letters_only(["сім'я її."]) == "сімяїї"
+
+
+def test_text_with_no_stops_is_broken_outside_its_names():
+    text = "Anna Kowalska zna go " * 3000
+    sentences = [[text[start:end] for start, end in offsets] for offsets in split_sentences(text)]
+    assert sum(map(len, sentences)) == 12_000 and max(map(len, sentences)) < 2010
+    assert {sentence[0] for sentence in sentences[1:]} == {"go"}
+    assert max(map(len, split_sentences("A " * 9000))) == 4000

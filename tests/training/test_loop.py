@@ -9,9 +9,9 @@ from tests.tiny import save_tiny_encoder
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.tagger import Tagger
-from xlmr_transfer.training import loop
+from xlmr_transfer.training import loop, plan
 from xlmr_transfer.training.examples import make_examples
-from xlmr_transfer.training.plan import plan_batches
+from xlmr_transfer.training.plan import plan_batches, suited_batch
 
 
 @pytest.fixture
@@ -72,6 +72,14 @@ def test_a_loss_that_is_not_a_number_stops_the_run_before_it_is_saved(fresh, tmp
     assert not (tmp_path / "checkpoint").exists()
 
 
+@pytest.mark.parametrize(
+    ("gigabytes", "pieces", "batch"), [(0, 10**7, 384), (80, 40_000, 384), (80, 200_000, 1000), (8, 10**7, 1024)]
+)
+def test_a_batch_grows_only_on_a_card_and_with_the_corpus(monkeypatch, gigabytes, pieces, batch):
+    monkeypatch.setattr(plan, "card_gigabytes", lambda: gigabytes)
+    assert suited_batch(pieces) == batch
+
+
 def test_two_processes_train_and_tag_as_one_does(tmp_path):
     encoder = save_tiny_encoder(tmp_path / "encoder", dropout=0.0)
     sizes = {len(batch) for batch in planned(EncoderNetwork.with_new_head(encoder, LABELS, seed=0))}
@@ -81,7 +89,8 @@ def test_two_processes_train_and_tag_as_one_does(tmp_path):
     alone = train_and_tag(encoder, one)
     assert [len(tags) for tags in alone["tags"][0]] == [len(row.tokens) for row in SENTENCES[:5]]
 
-    expected = {"processes": 2, "tags": alone["tags"], "losses": pytest.approx(alone["losses"], abs=1e-5)}
+    expected = alone | {"processes": 2, "losses": pytest.approx(alone["losses"], abs=1e-5)}
     assert on_processes(2, encoder, two) == [expected, expected]
+    assert [path.read_text() for path in two.glob("tagged-*")] == [(one / "tagged-0.jsonl").read_text()]
     # Adam's moments too: its steps alone would hide gradients of the wrong scale.
     torch.testing.assert_close(*(load_file(run / "checkpoint.safetensors") for run in (one, two)), atol=1e-5, rtol=1e-4)

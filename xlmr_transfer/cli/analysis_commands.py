@@ -1,7 +1,8 @@
-"""The commands that look inside a result: what surgery did to a word, and where two models go wrong."""
+"""The commands that look inside a result: its report, what surgery did to a word, where two models go wrong."""
 
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from xlmr_transfer.cli.console import show
@@ -11,6 +12,10 @@ from xlmr_transfer.errors import UserError
 
 
 def register(commands: Any) -> None:
+    parser = add_command(commands, report)
+    parser.add_argument("runs", nargs="+", type=Path, metavar="run", help="a run's folder, or several to compare")
+    parser.add_argument("-o", "--output", type=Path, help="by default, report.html in the one run's folder")
+
     parser = add_command(commands, inspect)
     parser.add_argument("model", help="a folder or a Hub id")
     parser.add_argument("words", nargs="+", metavar="word")
@@ -26,6 +31,13 @@ def register(commands: Any) -> None:
     parser.add_argument("--examples", type=int, default=5, metavar="N", help="sentences to show for each model")
     parser.add_argument("--json", action="store_true", help="print JSON, with all the sentences")
     add_settings(parser, ReadOptions())
+
+
+def report(arguments: Namespace) -> None:
+    """Write a run's HTML report again, or one that compares runs, and print its path."""
+    from xlmr_transfer.report.runs import write_report
+
+    print(write_report(arguments.runs, arguments.output))
 
 
 def inspect(arguments: Namespace) -> None:

@@ -24,7 +24,3 @@ def main(argv: Sequence[str] | None = None) -> None:
     with console():
         arguments = parser.parse_args(argv)
         arguments.run(arguments)
-
-
-if __name__ == "__main__":
-    main()

@@ -52,18 +52,19 @@ def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
         show(f"The projected corpus is in {projection.project(config)}.")
     else:
         run = config.run()
-        show(f"{run.results.summary()}\nThe {run.results.best} model is in {run.best}.")
+        show(f"{run.results.summary()}\nThe {run.results.best} model is in {run.best}, and the report in {run.report}.")
         if arguments.demo and is_main_process():
             _show_samples(run)
 
 
 def _study(config: ProjectionStudyConfig) -> None:
     from xlmr_transfer.experiments.projection_study import projection_study
-    from xlmr_transfer.report.projection import save_figures, table_2
+    from xlmr_transfer.report.projection import table_2
+    from xlmr_transfer.scoring.results import markdown
 
-    study = projection_study(config)
-    if is_main_process():
-        print(table_2(study), "", *save_figures(study, Path(config.output_dir)), sep="\n")
+    show(
+        f"{markdown(table_2(projection_study(config)))}\n\nThe figures are in {Path(config.output_dir, 'report.html')}."
+    )
 
 
 def _show_samples(run: "Run") -> None:

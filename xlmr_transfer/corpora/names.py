@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from xlmr_transfer.text.languages import LANGUAGE_CODE
+
 _NAME = re.compile(r"(?P<source>.+?)(?::(?P<lang>[\w,.-]+))?(?:@(?P<split>\w+))?", re.DOTALL)
 
 # A name, a path, a `Dataset` or a `DatasetDict`.
@@ -26,6 +28,10 @@ class CorpusName:
         name = os.fspath(corpus)
         match = _NAME.fullmatch(name)
         return cls(name) if match is None or os.path.exists(name) else cls(**match.groupdict(""))  # noqa: PTH110
+
+    @property
+    def is_language_code(self) -> bool:
+        return bool(LANGUAGE_CODE.fullmatch(str(self))) and not os.path.exists(self.source)  # noqa: PTH110
 
     def __str__(self) -> str:
         return self.source + (f":{self.lang}" if self.lang else "") + (f"@{self.split}" if self.split else "")

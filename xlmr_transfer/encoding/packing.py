@@ -7,6 +7,7 @@ pieces and not with its square.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import torch
@@ -91,18 +92,22 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if config.model_type in _ROBERTAS else 0
 
 
+def pad(sequences: Sequence[Sequence[int]], padding: int) -> tuple[Tensor, Tensor]:
+    """A row for each sequence, and which of its places are real."""
+    ids = pad_sequence(list(map(torch.tensor, sequences)), batch_first=True, padding_value=padding)
+    return ids, torch.arange(ids.shape[1]) < torch.tensor(list(map(len, sequences)))[:, None]
+
+
 def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     """The model's first output (logits or hidden states) for every piece of the sequences, end to end."""
-    lengths = [len(sequence) for sequence in sequences]
-    ids = [torch.tensor(sequence) for sequence in sequences]
     if model.config.model_type not in PACKABLE:
-        padded = pad_sequence(ids, batch_first=True, padding_value=model.config.pad_token_id or 0)
-        real = (torch.arange(padded.shape[1]) < torch.tensor(lengths)[:, None]).to(model.device)
-        return model(input_ids=padded.to(model.device), attention_mask=real.long())[0][real]
+        ids, real = (tensor.to(model.device) for tensor in pad(sequences, model.config.pad_token_id or 0))
+        return model(input_ids=ids, attention_mask=real.long())[0][real]
+    lengths = [len(sequence) for sequence in sequences]
     if model.config._attn_implementation != _PACKED:
         model.set_attn_implementation(_PACKED)
     return model(
-        input_ids=torch.cat(ids)[None].to(model.device),
+        input_ids=torch.tensor([list(chain.from_iterable(sequences))], device=model.device),
         position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),
         folding=Folding.of(lengths, model.device),
     )[0][0]

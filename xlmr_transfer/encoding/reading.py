@@ -9,7 +9,7 @@ import torch
 
 from xlmr_transfer.encoding.pieces import WordPieces
 from xlmr_transfer.encoding.windows import batches_by_length, cut_windows
-from xlmr_transfer.runtime import processes, share_work
+from xlmr_transfer.runtime import card_gigabytes, share_work
 
 PieceModel = Callable[[Sequence[Sequence[int]]], torch.Tensor]
 
@@ -21,7 +21,7 @@ class PieceOutputs(NamedTuple):
 
 def batch_budget() -> int:
     """Pieces per batch when nothing is trained: enough to fill the device, and on a CPU its cache."""
-    return 16_384 if processes().device.type == "cuda" else 1024
+    return 1024 * min(max(card_gigabytes(), 1), 32)
 
 
 def read_first_pieces(
@@ -73,7 +73,7 @@ def _read(
         return [part.numpy()[wanted[index]] for index, part in zip(batch, parts, strict=True)]
 
     batches = batches_by_length([len(window) for window in windows], batch_budget())
-    outputs = share_work(run, batches, shared_as) if shared_as else map(run, batches)
+    outputs = map(run, batches) if shared_as is None else share_work(run, batches, shared_as)
     by_window = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
     by_sentence: list[list[np.ndarray]] = [[] for _ in sentences]
     for index, owner in enumerate(owners):

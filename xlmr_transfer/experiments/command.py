@@ -7,7 +7,7 @@ from xlmr_transfer.hub.card_text import without_folders
 from xlmr_transfer.settings import flag_of
 
 # These say where a model goes, not what it is.
-_LEFT_OUT = ("output_dir", "overwrite", "push_to_hub", "private")
+_LEFT_OUT = ("output_dir", "overwrite", "push_to_hub", "private", "log_with")
 # A slash in these is part of a name.
 _NEVER_PATHS = ("types", "map_types", "token_column", "tag_column")
 

@@ -11,7 +11,7 @@ import torch
 from xlmr_transfer.corpora.rows import to_dataset
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data import Part, RunData
-from xlmr_transfer.experiments.models import LOG_FILE, Model
+from xlmr_transfer.experiments.models import LOG_FILE, Model, Stored
 from xlmr_transfer.experiments.scoreboard import Predictions, score_tables, selection_score
 from xlmr_transfer.experiments.settings import RunConfig
 from xlmr_transfer.experiments.stages import stage_key
@@ -22,6 +22,7 @@ from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.text.spans import Span, to_spans
 
 _SPANS_FILE = "spans.json"
+_LEADERS = 3
 
 
 def run_key(data: RunData, arms: Mapping[str, Model]) -> str:
@@ -33,10 +34,14 @@ def score_arms(config: RunConfig, data: RunData, arms: Mapping[str, Model], type
     if not data.development:
         raise UserError("there is no development data to choose a model on. Name some with --development.")
     chosen_on, as_io = len(data.development), config.score_as_io
-    spans = {arm: predict(model, [*data.development, *data.tests], arm) for arm, model in arms.items()}
+    spans, selection = {}, {}
+    for arm, model in arms.items():
+        spans[arm] = predict(model, [*data.development, *data.tests], arm)
+        selection[arm] = selection_score(score_tables(data.development, {arm: spans[arm]}, types, as_io), arm)
+        made = {ancestor.key for scored in spans for ancestor in arms[scored].lineage()}
+        model.stages.drop_weights(made - worth_keeping(arms, selection, config.arm))
     development = score_tables(data.development, {arm: spans[arm][:chosen_on] for arm in arms}, types, as_io)
-    selection = {arm: selection_score(development, arm) for arm in arms}
-    logs = _stage_logs(arms)
+    logs = [{name: value for name, value in log.items() if name != "losses"} for log in stage_logs(arms)]
     return Results(
         key=run_key(data, arms),
         control=next(iter(arms)),
@@ -50,6 +55,16 @@ def score_arms(config: RunConfig, data: RunData, arms: Mapping[str, Model], type
         stages=logs,
         remarks=list(dict.fromkeys([*data.remarks, *(log["remark"] for log in logs if "remark" in log)])),
     )
+
+
+def worth_keeping(arms: Mapping[str, Model], selection: Mapping[str, float], named: str | None) -> set[str]:
+    """The stages whose weights stay: what unscored arms build on, the donors' model, and the likeliest to be used."""
+    control = next(iter(arms))
+    leaders = sorted(selection, key=lambda arm: -selection[arm])[:_LEADERS]
+    kept = [model for arm in selection if arm in (control, named, *leaders) for model in arms[arm].stored()]
+    kept += [model for arm in arms if arm not in selection for model in arms[arm].lineage()]
+    kept += [model for model in arms[control].lineage() if isinstance(model, Stored)][:1]
+    return {model.key for model in kept}
 
 
 def predict(model: Model, parts: Sequence[Part], title: str) -> list[Predictions]:
@@ -67,11 +82,10 @@ def predict(model: Model, parts: Sequence[Part], title: str) -> list[Predictions
     return found
 
 
-def _stage_logs(arms: Mapping[str, Model]) -> list[dict[str, Any]]:
+def stage_logs(arms: Mapping[str, Model]) -> list[dict[str, Any]]:
     models = {model.key: model for arm in arms.values() for model in arm.lineage()}
     paths = {key: model.stages.path(key) / LOG_FILE for key, model in models.items()}
-    logs = [{"key": key} | read_json(path) for key, path in paths.items() if path.exists()]
-    return [{name: value for name, value in log.items() if name != "losses"} for log in logs]
+    return [{"key": key} | read_json(path) for key, path in paths.items() if path.exists()]
 
 
 def _environment(config: RunConfig) -> dict[str, Any]:

@@ -18,7 +18,6 @@ from xlmr_transfer.corpora.sampling import fingerprints, sample, split_by_docume
 from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.settings import RunConfig
-from xlmr_transfer.text.languages import LANGUAGE_CODE
 
 logger = logging.getLogger(__name__)
 
@@ -75,10 +74,6 @@ class Part:
 
     def sampled(self, words: int | None, seed: int, *, whole_documents: bool = False) -> "Part":
         return replace(self, sentences=sample(self.sentences, words, seed, whole_documents=whole_documents))
-
-
-def is_language_code(name: CorpusName) -> bool:
-    return bool(LANGUAGE_CODE.fullmatch(str(name))) and not Path(name.source).exists()
 
 
 def parts_of(corpus: Corpus, sentences: Iterable[Sentence], title: str | None = None) -> list[Part]:

@@ -16,7 +16,7 @@ from safetensors.torch import load_file, save_file
 from xlmr_transfer.corpora.rows import Sentence, count_words
 from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.experiments.data import digest
-from xlmr_transfer.experiments.stages import Stages, stage_key
+from xlmr_transfer.experiments.stages import WEIGHTS_FILE, Stages, stage_key
 from xlmr_transfer.files import remove, write_json
 from xlmr_transfer.hub.model_card import Base
 from xlmr_transfer.hub.pretrained import load_config, revision
@@ -27,9 +27,9 @@ from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.training.checkpoints import load_weights, trainable
 from xlmr_transfer.training.loop import train
+from xlmr_transfer.training.plan import largest_batch
 from xlmr_transfer.training.settings import TrainingSettings
 
-WEIGHTS_FILE = "weights.safetensors"
 LOG_FILE = "log.json"
 
 # Given the rows that are set already: the edits, and anything that the run should say about them.
@@ -50,6 +50,10 @@ class Model(ABC):
 
     def base(self) -> Base:
         return self.parents[0].base()
+
+    def stored(self) -> list["Model"]:
+        """The models whose stored weights are enough to build this one."""
+        return [model for parent in self.parents for model in parent.stored()]
 
     def reader(self, lang: str) -> "Model":
         """The model that tags this language."""
@@ -147,27 +151,22 @@ class Edited(Model):
         return self.parents[0].edits() + self._own_edits()
 
 
-class Trained(Model):
-    def __init__(self, parent: Model, title: str, sentences: Sequence[Sentence], settings: TrainingSettings) -> None:
-        super().__init__(parent.stages, stage_key("train", parent.key, digest(sentences), asdict(settings)), [parent])
-        self.title, self.sentences, self.settings = title, sentences, settings
+class Stored(Model):
+    """A model whose weights take work. Its stage has all but the frozen ones."""
+
+    @abstractmethod
+    def _make(self) -> tuple[Network, dict[str, Any]]:
+        """The network, and the stage's log."""
+
+    def stored(self) -> list[Model]:
+        return [self]
 
     def build(self) -> Network:
         if self.stages.has(self.key, WEIGHTS_FILE):
             network = self.untrained()
             load_weights(network, load_file(self.stages.path(self.key) / WEIGHTS_FILE))
             return network
-        network = self.parents[0].build()
-        checkpoint = self.stages.path(f"{self.key}.unfinished.safetensors")
-        started = time.monotonic()
-        losses = train(network, self.sentences, self.settings, checkpoint, self.title)
-        log = {
-            "title": self.title,
-            "words": count_words(self.sentences),
-            "epochs": self.settings.epochs,
-            "seconds": round(time.monotonic() - started),
-            "losses": losses,
-        }
+        network, log = self._make()
 
         def fill(folder: Path) -> None:
             save_file(trainable(network), folder / WEIGHTS_FILE)
@@ -175,5 +174,24 @@ class Trained(Model):
 
         self.stages.write(self.key, fill)
         if processes().is_main_process:
-            remove(checkpoint)
+            remove(self.stages.checkpoint(self.key))
         return network
+
+
+class Trained(Stored):
+    def __init__(self, parent: Model, title: str, sentences: Sequence[Sentence], settings: TrainingSettings) -> None:
+        identity = asdict(settings) | {"batch_pieces": settings.batch_pieces or largest_batch()}
+        super().__init__(parent.stages, stage_key("train", parent.key, digest(sentences), identity), [parent])
+        self.title, self.sentences, self.settings = title, sentences, settings
+
+    def _make(self) -> tuple[Network, dict[str, Any]]:
+        network, checkpoint = self.parents[0].build(), self.stages.checkpoint(self.key)
+        started = time.monotonic()
+        losses = train(network, self.sentences, self.settings, checkpoint, self.title, track=self.stages.track)
+        return network, {
+            "title": self.title,
+            "words": count_words(self.sentences),
+            "epochs": self.settings.epochs,
+            "seconds": round(time.monotonic() - started),
+            "losses": losses,
+        }

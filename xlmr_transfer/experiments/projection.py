@@ -29,10 +29,13 @@ def project(config: ProjectionConfig) -> Path:
     parallel = data.parallel(config.parallel, config.target)
     # Imported only now, so that a fault in the data is reported before torch has loaded.
     from xlmr_transfer.experiments.projection_arms import ProjectionArms
+    from xlmr_transfer.experiments.record import record_projection
     from xlmr_transfer.experiments.run import open_stages
 
     with open_stages(config, uploads_corpus=parallel.licence) as stages:
-        return ProjectionArms(data, parallel, stages).write_corpus(upload=True)
+        maker = ProjectionArms(data, parallel, stages)
+        record_projection(Path(config.output_dir), maker.picture())
+        return maker.write_corpus(upload=True)
 
 
 def train_on_projection(config: ProjectionConfig) -> "Run":
@@ -51,7 +54,9 @@ def train_on_projection(config: ProjectionConfig) -> "Run":
     with open_stages(config) as stages:
         maker = ProjectionArms(data, parallel, stages)
         arms, command = maker.arms(), command_line("xlmr-transfer project", config)
+        picture, types = None, maker.taggers.types
         if arms.keys() & {"xlmr", "bilstm"}:
             check_replaceable(config, data, arms)
             maker.write_corpus(upload=False)
-        return compare(config, data, arms, maker.taggers.types, descriptions=DESCRIPTIONS, command=command)
+            picture = maker.picture()
+        return compare(config, data, arms, types, descriptions=DESCRIPTIONS, command=command, projection=picture)

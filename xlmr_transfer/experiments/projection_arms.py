@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -83,6 +84,22 @@ class ProjectionArms:
             if upload and config.push_to_hub is not None:
                 logger.info("uploaded to %s", push_folder(folder, config.push_to_hub, private=config.private))
         return folder
+
+    def picture(self) -> dict[str, Any]:
+        """What the report shows of the projection."""
+        sentences, projector, types = self._projected, self._projector, self.taggers.types
+        sources = projector.ranked_sources(self.config)[0]
+        words = Counter(tag[2:] for row in sentences for tag in row.tags)
+        counts = {lang: projector.source_counts(lang) for lang in sources}
+        # Short enough to draw, with as many types as can be.
+        example = max(sentences, key=lambda row: (len(row.tokens) <= 12, len({span.type for span in row.spans})))
+        return {
+            "types": types,
+            "remarks": self._about_corpus,
+            "label_counts": counts | {f"{self.config.target}, kept": {type_: words[type_] for type_ in types}},
+            "coverage": np.histogram([row.coverage or 0 for row in sentences], 20, (0, 1))[0].tolist(),
+            "example": projector.explain(example, sources),
+        }
 
     @cached_property
     def _projector(self) -> Projector:

@@ -19,10 +19,10 @@ from xlmr_transfer.experiments.run import open_stages
 from xlmr_transfer.experiments.scoreboard import score_part, scored_types
 from xlmr_transfer.experiments.source_taggers import SourceTaggers
 from xlmr_transfer.files import write_json
+from xlmr_transfer.report.projection import STUDY_FILE, STUDY_FORMAT
+from xlmr_transfer.report.runs import write_report
 from xlmr_transfer.runtime import processes
 
-STUDY_FILE = "study.json"
-_FORMAT = 1
 # The paper's k is a small part of its text; these are parts of ours.
 _KEPT_SHARES = (0.25, 0.5, 1.0)
 
@@ -33,6 +33,7 @@ class _Case:
     def __init__(self, config: ProjectionStudyConfig, data: ProjectionData, projector: Projector) -> None:
         self.config, self.data, self.projector = config, data, projector
         self.target, self.taggers = projector.parallel.target, projector.taggers
+        self.models: set[str] = set()
         self.text = [row.tokens for row in projector.project(config)]  # so that all variants share their vectors
 
     def measure(self) -> dict[str, Any]:
@@ -43,7 +44,7 @@ class _Case:
         order = max(orders, key=lambda name: np.mean([scores["f1"] for scores in orders[name]]))
         best_count = 1 + int(np.argmax([scores["f1"] for scores in orders[order]]))
         labelled = [row for part in self.data.budgeted if part.lang == self.target for row in part.sentences]
-        return {
+        case = {
             "parallel": parallel.title,
             "target": self.target,
             "orders": orders,
@@ -64,6 +65,8 @@ class _Case:
                 "best_count": self._vary(source_order=order, source_count=best_count, test=True),
             },
         }
+        self.taggers.stages.drop_weights(self.models)
+        return case
 
     def _vary(self, *, test: bool = False, **changes: Any) -> dict[str, float]:
         configs = (replace(self.config, seed=self.config.seed + n, **changes) for n in range(self.config.repeats))
@@ -79,6 +82,7 @@ class _Case:
             )
             for part, spans in zip(parts, predict(model, parts, "study"), strict=True):
                 scores.append(score_part(part, spans, scored_types(part, types), as_io=config.score_as_io)[0])
+            self.models.add(model.key)
         return {name: round(float(np.mean([row[name] for row in scores])), 5) for name in ("precision", "recall", "f1")}
 
 
@@ -101,7 +105,8 @@ def projection_study(config: ProjectionStudyConfig) -> dict[str, Any]:
     with open_stages(config) as stages:
         taggers = SourceTaggers(data, stages)
         cases = [_Case(config, data, Projector(config, parallel, taggers)).measure() for parallel in texts]
-        study = {"format": _FORMAT, "settings": config.as_json(), "data": data.described, "cases": cases}
+        study = {"format": STUDY_FORMAT, "settings": config.as_json(), "data": data.described, "cases": cases}
         if processes().is_main_process:
             write_json(Path(config.output_dir, STUDY_FILE), study)
+            write_report([Path(config.output_dir)])
     return study

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -105,6 +106,27 @@ class Projector:
         for _, _, (witness,) in self._rows([lang], np.arange(len(self.parallel.lines))):
             counts += np.bincount(witness.shares.argmax(axis=1), minlength=len(counts))
         return dict(zip(types, counts[1:].tolist(), strict=True))
+
+    def explain(self, sentence: Sentence, sources: Sequence[str]) -> dict[str, Any]:
+        """A projected sentence with its ballots, and each source's words, types and links."""
+        rows = np.flatnonzero(self.parallel.lines + 1 == int(sentence.id.rpartition("-")[2]))
+        ((row, words, witnesses),) = self._rows(sources, rows)
+        names = ["", *self.taggers.types]
+        return {
+            "lang": sentence.lang,
+            "words": words,
+            "types": [tag[2:] for tag in sentence.tags],
+            "ballots": sentence.ballots,
+            "sources": [
+                {
+                    "lang": lang,
+                    "words": self.parallel.words[lang][row].as_py(),
+                    "types": [names[index] for index in witness.shares.argmax(axis=1)],
+                    "links": witness.links,
+                }
+                for lang, witness in zip(sources, witnesses, strict=True)
+            ],
+        }
 
     def _rows(self, sources: Sequence[str], rows: np.ndarray) -> Iterator[tuple[int, list[str], list[Witness]]]:
         """`rows` rises. They are read a chunk at a time, so the text is never all in memory."""

@@ -5,21 +5,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.contest import run_key, score_arms
+from xlmr_transfer.experiments.contest import run_key, score_arms, worth_keeping
 from xlmr_transfer.experiments.data import RunData
 from xlmr_transfer.experiments.handover import hand_over, origin
 from xlmr_transfer.experiments.models import Model
+from xlmr_transfer.experiments.record import record
 from xlmr_transfer.experiments.settings import RunConfig
 from xlmr_transfer.experiments.stages import Stages
-from xlmr_transfer.hub.contents import BEST, RESULTS_FILE
+from xlmr_transfer.hub.contents import BEST
 from xlmr_transfer.hub.model_card import model_card
 from xlmr_transfer.hub.upload import prepare_repository, push_folder
-from xlmr_transfer.runtime import processes
+from xlmr_transfer.report.runs import REPORT_FILE
+from xlmr_transfer.runtime import keep_freed_memory, processes
 from xlmr_transfer.scoring.results import Results
+from xlmr_transfer.training.tracking import tracking
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +38,10 @@ class Run:
         """The folder of the model that won on development data."""
         return self.folder / BEST
 
+    @property
+    def report(self) -> Path:
+        return self.folder / REPORT_FILE
+
     def push_to_hub(self, repo: str, private: bool = False) -> str | None:
         """Upload the model of `arm`, or else the best. Only the main process does, and it gets the address."""
         if not processes().is_main_process:
@@ -47,20 +55,21 @@ def open_stages(config: RunConfig, *, uploads_corpus: str | None = None) -> Iter
 
     `uploads_corpus` is the licence of the corpus that it uploads in place of a model.
     """
-    stages = Stages(Path(config.output_dir, "stages"))
+    keep_freed_memory()
+    root = Path(config.output_dir, "stages")
     with ExitStack() as stack:
         if processes().is_main_process:
             if config.push_to_hub is not None:
                 prepare_repository(config.push_to_hub, private=config.private, dataset_licence=uploads_corpus)
-            stages.root.mkdir(parents=True, exist_ok=True)
+            root.mkdir(parents=True, exist_ok=True)
             try:
-                stack.enter_context(FileLock(stages.root / ".lock", timeout=0))
+                stack.enter_context(FileLock(root / ".lock", timeout=0))
             except Timeout:
                 raise UserError(
                     f"another run is using {config.output_dir}. Wait for it, or choose another --output-dir."
                 ) from None
         processes().wait_for_everyone()
-        yield stages
+        yield Stages(root, stack.enter_context(tracking(config.log_with, Path(config.output_dir))))
 
 
 def check_replaceable(config: RunConfig, data: RunData, arms: Mapping[str, Model]) -> None:
@@ -80,10 +89,12 @@ def compare(
     *,
     descriptions: Mapping[str, str],
     command: str,
+    projection: dict[str, Any] | None = None,
 ) -> Run:
     """Score the arms, of which the first is the control, write the run folder, and upload if asked.
 
     For the cards, `descriptions` has a sentence about each arm, and `command` repeats the run.
+    `projection` is for the report.
     """
     config.check_arm(arms)
     check_replaceable(config, data, arms)
@@ -94,9 +105,8 @@ def compare(
     for name, arm in ({BEST: results.best} | {arm: arm for arm in named}).items():
         card = model_card(results, arm, types=types, descriptions=descriptions, command=command, base=arms[arm].base())
         hand_over(arms[arm], folder / name, key, card)
-    if processes().is_main_process:
-        results.save(folder / RESULTS_FILE)
-    processes().wait_for_everyone()
+    record(folder, results, data, arms, types, descriptions, projection)
+    arms[results.best].stages.keep_only_weights(worth_keeping(arms, results.selection, config.arm))
     run = Run(folder, results)
     if config.push_to_hub is not None and (address := run.push_to_hub(config.push_to_hub, config.private)):
         logger.info("uploaded to %s", address)

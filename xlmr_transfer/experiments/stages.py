@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,11 +11,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from xlmr_transfer.files import atomic
+from xlmr_transfer.files import atomic, remove
 from xlmr_transfer.runtime import processes
+from xlmr_transfer.training.tracking import Track
+
+WEIGHTS_FILE = "weights.safetensors"
+_UNFINISHED = ".unfinished.safetensors"
 
 # Raise a kind's version when its code changes what it writes; its stages and all later ones are then redone.
-_VERSIONS = {"start": 1, "train": 1, "edit": 1, "tags": 1, "source-tags": 1, "links": 1, "run": 1}
+_VERSIONS = {"start": 1, "train": 1, "edit": 1, "tags": 1, "source-tags": 1, "links": 1, "choice": 1, "run": 1}
 
 
 def stage_key(kind: str, *inputs: Any) -> str:
@@ -26,9 +30,30 @@ def stage_key(kind: str, *inputs: Any) -> str:
 @dataclass(frozen=True)
 class Stages:
     root: Path
+    track: Track | None = None  # hears of every training step
 
     def path(self, key: str) -> Path:
         return self.root / key
+
+    def checkpoint(self, key: str) -> Path:
+        """Where training that is under way keeps its state."""
+        return self.root / f"{key}{_UNFINISHED}"
+
+    def drop_weights(self, keys: Iterable[str]) -> None:
+        """Logs and tags stay, so the scores need no new training."""
+        processes().wait_for_everyone()
+        if processes().is_main_process:
+            for key in keys:
+                remove(self.path(key) / WEIGHTS_FILE)
+        processes().wait_for_everyone()
+
+    def keep_only_weights(self, keys: Collection[str]) -> None:
+        """Drop all others, with the checkpoints of training that was given up."""
+        if processes().is_main_process:
+            for checkpoint in self.root.glob(f"*{_UNFINISHED}"):
+                remove(checkpoint)
+        stored = (path.parent.name for path in self.root.glob(f"*/{WEIGHTS_FILE}"))
+        self.drop_weights(key for key in stored if key not in keys)
 
     def has(self, key: str, file: str = "") -> bool:
         """The same answer on every process: none goes on, and so none writes, until all have looked."""

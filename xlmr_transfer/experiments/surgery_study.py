@@ -34,7 +34,7 @@ class SurgeryStudyConfig(TransferConfig):
 
 
 def surgery_study(config: SurgeryStudyConfig) -> dict[str, Results]:
-    """Writes `LANG.json` for each donor's language as soon as it is done, and returns them all."""
+    """Writes each donor's results and report into `LANG/` as soon as they are done, and returns all the results."""
     from xlmr_transfer.experiments.methods import describe
     from xlmr_transfer.experiments.transfer_data import TransferData
 
@@ -43,19 +43,24 @@ def surgery_study(config: SurgeryStudyConfig) -> dict[str, Results]:
     donors = {donor.lang: config.from_donor(donor) for donor in expand(config.donors)}
     if not donors or "" in donors or len(donors) < len(expand(config.donors)):
         raise UserError("give --donors one corpus for each language, with the language after a colon.")
-    describe(config.methods)
+    descriptions = describe(config.methods)
     runs = {lang: TransferData(settings) for lang, settings in donors.items()}
     # Imported only now, so that a fault in the data is reported before torch has loaded.
     from xlmr_transfer.experiments.arms import TransferArms
-    from xlmr_transfer.experiments.contest import score_arms
+    from xlmr_transfer.experiments.contest import score_arms, worth_keeping
+    from xlmr_transfer.experiments.record import record
     from xlmr_transfer.experiments.run import open_stages
+    from xlmr_transfer.report.runs import write_report
     from xlmr_transfer.runtime import processes
 
-    study = {}
+    study, kept = {}, set()
     with open_stages(config) as stages:
         for lang, data in runs.items():
             arms = TransferArms(donors[lang], data, stages).arms()
             study[lang] = score_arms(donors[lang], data, arms, data.learnt_types)
-            if processes().is_main_process:
-                study[lang].save(Path(config.output_dir, f"{lang}.json"))
+            record(Path(config.output_dir, lang), study[lang], data, arms, data.learnt_types, descriptions)
+            kept |= worth_keeping(arms, study[lang].selection, None)
+        stages.keep_only_weights(kept)
+        if processes().is_main_process:
+            write_report([Path(config.output_dir)])
     return study

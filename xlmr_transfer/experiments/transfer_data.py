@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from xlmr_transfer.corpora.names import expand
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.data import Part, RunData, is_language_code
+from xlmr_transfer.experiments.data import Part, RunData
 from xlmr_transfer.experiments.settings import TransferConfig
 
 
@@ -25,12 +25,12 @@ class TransferData(RunData):
         donors, recipients = expand(config.donors), expand(config.recipients)
         if not donors:
             raise UserError("there is nothing to learn from. Name a labelled corpus with --donors.")
-        labelled = [name for name in recipients if not is_language_code(name)]
+        labelled = [name for name in recipients if not name.is_language_code]
         super().__init__(config, [labelled, donors])
         donor_parts = [part for name in donors for part in self.training("donor", name, config.donor_words)]
         recipient_parts = []
         for name in recipients:
-            if is_language_code(name):
+            if name.is_language_code:
                 recipient_parts.append(Part("", name.source, []))
             else:
                 recipient_parts += self.training("recipient", name, config.recipient_words)

@@ -57,11 +57,15 @@ def load_model(auto_class: Any, name: str, **options: Any) -> tuple[Any, set[str
     return model, set(report["missing_keys"])
 
 
+def model_file(name: str, file: str) -> Path:
+    with _opening(name):
+        return Path(cached_file(name, file))
+
+
 def revision(name: str) -> str:
     """What changes when the model does: its commit on the Hub, or a digest of its folder."""
     if not Path(name).is_dir():
-        with _opening(name):
-            return Path(cached_file(name, "config.json")).parent.name
+        return model_file(name, "config.json").parent.name
     digest = hashlib.sha256()
     for path in sorted(Path(name).iterdir()):
         if path.suffix in (".json", ".safetensors", ".onnx", ".model", ".txt"):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy.stats import rankdata
 
-from xlmr_transfer.files import atomic
-from xlmr_transfer.scoring.results import markdown
+STUDY_FILE, STUDY_FORMAT = "study.json", 1
 
 Case = dict[str, Any]
 
 
-def table_2(study: dict[str, Any]) -> str:
+def table_2(study: dict[str, Any]) -> list[list[str]]:
     """Test F1 with the default number of sources, and with the number that development data chose."""
 
     def shown(scores: dict[str, float] | None) -> str:
@@ -33,18 +31,18 @@ def table_2(study: dict[str, Any]) -> str:
         ]
         for case in study["cases"]
     ]
-    return markdown([header, *rows])
+    return [header, *rows]
 
 
-def save_figures(study: dict[str, Any], folder: Path) -> list[Path]:
+def figures(study: dict[str, Any]) -> dict[str, Figure]:
     texts = defaultdict(list)
     for case in study["cases"]:
         texts[case["parallel"]].append(case)
-    figures = {"figure-2.png": _tuning(texts), "figure-3.png": _curves(texts), "figure-4.png": _label_counts(texts)}
-    for name, figure in figures.items():
-        with atomic(folder / name) as draft:
-            figure.savefig(draft, format="png", dpi=150)
-    return [folder / name for name in figures]
+    return {
+        "Source order, number of sources, sentence selection and vote weights (Figure 2)": _tuning(texts),
+        "Precision and recall by the number of sources (Figure 3)": _curves(texts),
+        "Label counts (Figure 4)": _label_counts(texts),
+    }
 
 
 def _mean_curve(curves: Sequence[Sequence[dict[str, float]]], measure: str = "f1") -> np.ndarray:

@@ -5,8 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from xlmr_transfer.errors import UserError
-from xlmr_transfer.files import read_json, write_json
+from xlmr_transfer.files import read_versioned, write_json
 
 FORMAT = 1
 MEAN = "mean"
@@ -34,10 +33,7 @@ class Results:
 
     @classmethod
     def load(cls, path: Path) -> "Results":
-        content = read_json(path)
-        if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
-            raise UserError(f"{path} is no results file of format {FORMAT}. If it is newer, upgrade xlmr_transfer.")
-        return cls(**content)
+        return cls(**read_versioned(path, FORMAT))
 
     def verdict(self) -> str:
         scores = ", ".join(f"{arm} {100 * score:.1f}" for arm, score in self.selection.items())

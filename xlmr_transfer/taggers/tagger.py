@@ -20,6 +20,7 @@ from xlmr_transfer.taggers.bilstm import BiLstmNetwork
 from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.taggers.onnx import EXPORT_KEY, OnnxNetwork
 from xlmr_transfer.text.decoding import as_iob2, decode, type_probabilities
 from xlmr_transfer.text.sentences import split_sentences
 from xlmr_transfer.text.spans import Offsets, label_names, outermost, to_characters, to_tags, to_words, types_in
@@ -39,6 +40,13 @@ class Entity(TypedDict):
     score: float
 
 
+def _open_network(name: str) -> Network:
+    config = load_config(name)
+    if hasattr(config, EXPORT_KEY):
+        return OnnxNetwork(name)
+    return (BiLstmNetwork if isinstance(config, BiLstmConfig) else EncoderNetwork).from_pretrained(name)
+
+
 class Tagger:
     """Finds named entities.
 
@@ -54,9 +62,8 @@ class Tagger:
 
     @classmethod
     def from_pretrained(cls, name: str | Path, *, precision: Precision = "float32") -> "Tagger":
-        """Open a folder or a Hub id: one of our models, or any token-classification model."""
-        is_bilstm = isinstance(load_config(str(name)), BiLstmConfig)
-        network = BiLstmNetwork.from_pretrained(str(name)) if is_bilstm else EncoderNetwork.from_pretrained(str(name))
+        """Open a folder or a Hub id: one of our models, an export, or any token-classification model."""
+        network = _open_network(str(name))
         network.precision = precision
         tagger = cls(network)
         if Path(name).is_dir():
@@ -123,8 +130,11 @@ class Tagger:
         """The entities in raw text of any length."""
         return next(self.tag_stream([text]))[1]
 
-    def tag_stream(self, texts: Iterable[str]) -> Iterator[tuple[str, list[Entity]]]:
-        """Each text with its entities, in order. Much faster than `tag` on each, and reads only a little ahead."""
+    def tag_stream(self, texts: Iterable[str], *, shared: bool = False) -> Iterator[tuple[str, list[Entity]]]:
+        """Each text with its entities, in order. Much faster than `tag` on each, and reads only a little ahead.
+
+        With `shared` the processes divide the work: all must go through the same texts.
+        """
         finished: list[tuple[str, list[Entity]]] = []
         pending: list[tuple[str, Offsets, list[Entity]]] = []
         ahead = 0
@@ -135,16 +145,17 @@ class Tagger:
                 pending.append((text, offsets, entities))
                 ahead += len(offsets) or 1
                 if ahead >= _READ_AHEAD:
-                    self._find_entities(pending)
+                    self._find_entities(pending, shared)
                     yield from finished
                     finished, pending, ahead = [], [], 0
             finished.append((text, entities))
-        self._find_entities(pending)
+        self._find_entities(pending, shared)
         yield from finished
 
-    def _find_entities(self, pending: Sequence[tuple[str, Offsets, list[Entity]]]) -> None:
+    def _find_entities(self, pending: Sequence[tuple[str, Offsets, list[Entity]]], shared: bool) -> None:
         """Add the entities of each sentence to the list that comes with it."""
-        outputs = self.probabilities([[text[start:end] for start, end in offsets] for text, offsets, _ in pending])
+        words = [[text[start:end] for start, end in offsets] for text, offsets, _ in pending]
+        outputs = self.probabilities(words, shared_as="" if shared else None)
         for (text, offsets, entities), output in zip(pending, outputs, strict=True):
             shares = type_probabilities(output)
             for span in decode(output, self.labels):

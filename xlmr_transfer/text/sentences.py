@@ -24,6 +24,9 @@ _TRAILER = regex.compile(r"""["'»«”“’)\]]""")
 _STARTER = regex.compile(r"""[\p{Lu}\p{Lt}\p{Lo}"«»„“(\[\p{Pd}]""")
 _INITIAL_OR_ORDINAL = regex.compile(r"\p{L}\p{M}*|Дж|Dž|Ch|Sz|Th|\d{1,2}|[IVX]+")
 
+# Text with no stops is broken after this many words, so that memory stays flat: where it can, outside any name.
+_LONG = 2000
+
 
 def _is_abbreviation(word: str) -> bool:
     return word.lower() in _ABBREVIATIONS or bool(_INITIAL_OR_ORDINAL.fullmatch(word))
@@ -36,7 +39,8 @@ def split_sentences(text: str) -> Iterator[list[tuple[int, int]]]:
     for start, end in split_words(text):
         word = text[start:end]
         gap = text[sentence[-1][1] : start] if sentence else ""
-        if "\n" in gap or "\r" in gap or (stopped and gap and _STARTER.match(word)):
+        overlong = len(sentence) >= (_LONG if previous.islower() and word.islower() else 2 * _LONG)
+        if "\n" in gap or "\r" in gap or (stopped and gap and _STARTER.match(word)) or overlong:
             yield sentence
             sentence = []
         if _STOP.fullmatch(word):

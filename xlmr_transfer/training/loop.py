@@ -16,8 +16,9 @@ from xlmr_transfer.runtime import keep_freed_memory, processes, progress
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.training.checkpoints import load_checkpoint, save_checkpoint
 from xlmr_transfer.training.examples import Example, make_examples
-from xlmr_transfer.training.plan import plan_batches, rate_factor, step_seed
+from xlmr_transfer.training.plan import plan_batches, rate_factor, step_seed, suited_batch
 from xlmr_transfer.training.settings import TrainingSettings
+from xlmr_transfer.training.tracking import Track
 
 CHECKPOINT_SECONDS = 180.0
 _MAX_GRADIENT_NORM = 1.0
@@ -29,6 +30,8 @@ def train(
     settings: TrainingSettings,
     checkpoint: Path,
     title: str = "training",
+    *,
+    track: Track | None = None,
 ) -> list[float]:
     """Train in place and return the loss of each update. If `checkpoint` exists, go on from there."""
     state = processes()
@@ -37,7 +40,7 @@ def train(
     accelerator = Accelerator(mixed_precision="no")
     examples = make_examples(network, sentences)
     lengths = [len(example.pieces) for example in examples]
-    plan = plan_batches(lengths, settings.epochs, settings.batch_pieces, settings.seed)
+    plan = plan_batches(lengths, settings.epochs, settings.batch_pieces or suited_batch(sum(lengths)), settings.seed)
 
     network.to(state.device).train()
     network.model.get_input_embeddings().requires_grad_(settings.train_embeddings)
@@ -68,6 +71,8 @@ def train(
             losses.append(accelerator.reduce(loss.detach(), "sum").item())
             bar.set_postfix(loss=f"{np.mean(losses[-20:]):.3f}", refresh=False)
             bar.update()
+            if track is not None:
+                track({f"{title}/loss": losses[-1], f"{title}/learning_rate": optimizer.param_groups[0]["lr"]})
             if state.is_main_process and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 save_checkpoint(checkpoint, network, optimizer, losses)
                 saved_at = time.monotonic()

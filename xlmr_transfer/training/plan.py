@@ -5,8 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlmr_transfer.encoding.windows import fill_batches
+from xlmr_transfer.runtime import card_gigabytes
 
 _WARM_UP = 0.1
+_SMALLEST_BATCH, _LARGEST_BATCH = 384, 4096
+_FEWEST_UPDATES = 200  # in an epoch, before a batch may grow
+
+
+def largest_batch() -> int:
+    """A CPU gains little from a large batch. A card does, as far as its memory goes."""
+    return min(max(128 * card_gigabytes(), _SMALLEST_BATCH), _LARGEST_BATCH)
+
+
+def suited_batch(pieces: int) -> int:
+    """For an epoch of this many pieces. A small corpus needs many updates more than it needs speed."""
+    return min(max(pieces // _FEWEST_UPDATES, _SMALLEST_BATCH), largest_batch())
 
 
 def plan_batches(lengths: Sequence[int], epochs: int, budget: int, seed: int) -> list[list[int]]:

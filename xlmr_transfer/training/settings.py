@@ -11,7 +11,7 @@ class TrainingSettings:
     epochs: int = 3
     learning_rate: float = 5e-5
     head_learning_rate: float = 5e-4
-    batch_pieces: int = 384  # in one update, over all processes together
+    batch_pieces: int | None = None  # in one update, over all processes together; None suits the device
     train_embeddings: bool = False
     seed: int = 0
     optimizer: Optimizer = "adamw"

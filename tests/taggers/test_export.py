@@ -1,0 +1,78 @@
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from transformers import AutoTokenizer
+
+from xlmr_transfer import Tagger, UserError
+from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.taggers.export import export
+from xlmr_transfer.taggers.trimming import pieces_to_keep
+
+POLISH = [row.tokens for row in read_starter("pl")["train"]]
+
+
+@pytest.fixture(scope="module")
+def exact(tiny_run, tmp_path_factory):
+    """In float32, and cut to Polish."""
+    export(str(tiny_run.best), folder := tmp_path_factory.mktemp("export"), "float32", POLISH)
+    return folder
+
+
+def test_a_cut_export_is_smaller_and_reads_its_language_as_before(tiny_run, exact):
+    before, after = Tagger.from_pretrained(tiny_run.best), Tagger.from_pretrained(exact)
+    assert len(after.network.tokenizer) == after.network.model.config.vocab_size < 0.7 * len(before.network.tokenizer)
+    sentences = [*POLISH[:30], [], ["i"] * 600]
+    for old, new in zip(before.probabilities(sentences), after.probabilities(sentences), strict=True):
+        np.testing.assert_allclose(new, old, atol=1e-4)
+
+
+def test_a_name_in_another_script_still_has_its_letters(exact):
+    assert "".join(AutoTokenizer.from_pretrained(exact).tokenize("Москва")) == "▁Москва"
+
+
+def test_the_limit_never_costs_a_piece_of_the_text(tiny_encoder):
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
+    kept = pieces_to_keep(tokenizer, POLISH, most=1)
+    assert set(tokenizer(" ".join(POLISH[0]))["input_ids"]) < set(kept) < set(pieces_to_keep(tokenizer, POLISH))
+
+
+def test_the_commands_open_an_int8_export_like_any_model(command, tiny_run, tmp_path):
+    status, output, _ = command("export", tiny_run.best, "-o", tmp_path / "small", "--languages", "starter:pl,ru")
+    assert status == 0 and "MB" in output
+    before, after = (
+        json.loads(command("evaluate", model, "starter:pl@train", "--json")[1])["f1"]
+        for model in (tiny_run.best, tmp_path / "small")
+    )
+    assert before > 0.1 and after == pytest.approx(before, abs=0.03)
+    assert "ONNX export in int8" in (tmp_path / "small" / "README.md").read_text()
+
+
+def test_an_export_holds_no_local_path_and_can_be_saved_again(exact, tmp_path):
+    graph = (exact / "model.onnx").read_bytes()
+    assert sys.prefix.encode() not in graph and str(Path(__file__).parents[2]).encode() not in graph
+    Tagger.from_pretrained(exact).save_pretrained(tmp_path)
+    assert Tagger.from_pretrained(tmp_path).tag_words(POLISH) == Tagger.from_pretrained(exact).tag_words(POLISH)
+
+
+def test_an_export_replaces_nothing_and_is_not_exported_again(tiny_run, exact, tmp_path):
+    with pytest.raises(UserError, match="is there already"):
+        export(str(tiny_run.best), tiny_run.best)
+    with pytest.raises(UserError, match="folder of an encoder"):
+        export(str(exact), tmp_path)
+
+
+def test_a_damaged_export_is_named(exact, tmp_path):
+    folder = shutil.copytree(exact, tmp_path / "model")
+    (folder / "model.onnx").write_bytes((exact / "model.onnx").read_bytes()[:1000])
+    with pytest.raises(UserError, match=r"cannot open .*model\.onnx"):
+        Tagger.from_pretrained(folder)
+
+
+def test_a_missing_extra_names_its_install_command(exact, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(UserError, match=r"pip install 'xlmr-transfer\[onnx\]'"):
+        Tagger.from_pretrained(exact)

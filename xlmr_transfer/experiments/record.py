@@ -1,0 +1,88 @@
+"""What a run writes about itself: its results, the details behind them, and the report of both."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+from xlmr_transfer.corpora.loading import keep_types
+from xlmr_transfer.experiments.contest import predict, stage_logs
+from xlmr_transfer.experiments.data import RunData
+from xlmr_transfer.experiments.models import Model
+from xlmr_transfer.experiments.scoreboard import scored_types
+from xlmr_transfer.hub.contents import RESULTS_FILE
+from xlmr_transfer.report.details import DETAILS_FILE, Details
+from xlmr_transfer.report.highlights import GOLD
+from xlmr_transfer.report.runs import write_report
+from xlmr_transfer.runtime import processes
+from xlmr_transfer.scoring.error_types import count_kinds
+from xlmr_transfer.scoring.results import Results
+from xlmr_transfer.text.spans import Span, joined
+
+Item = TypeVar("Item")
+_SENTENCES_OF_A_PART, _EDITS_OF_AN_ARM = 80, 100
+
+
+def record(
+    folder: Path,
+    results: Results,
+    data: RunData,
+    arms: Mapping[str, Model],
+    types: Sequence[str],
+    descriptions: Mapping[str, str],
+    projection: dict[str, Any] | None = None,
+) -> None:
+    errors, sentences = _mistakes(results, data, arms, types)
+    details = Details(
+        descriptions={arm: descriptions[arm] for arm in arms},
+        losses={log["title"]: [round(x, 5) for x in log["losses"]] for log in stage_logs(arms) if log.get("losses")},
+        errors=errors,
+        sentences=sentences,
+        edits={
+            arm: {
+                "counts": dict(Counter(edit.lang for edit in edits)),
+                "sample": list(map(asdict, _spread(edits, _EDITS_OF_AN_ARM))),
+            }
+            for arm, model in arms.items()
+            if (edits := model.edits())
+        },
+        projection=projection,
+    )
+    if processes().is_main_process:
+        details.save(folder / DETAILS_FILE)
+        results.save(folder / RESULTS_FILE)
+        write_report([folder])
+    processes().wait_for_everyone()
+
+
+def record_projection(folder: Path, projection: dict[str, Any]) -> None:
+    """Of a run that trains nothing. The report of an earlier run that did stays with its models."""
+    if processes().is_main_process and not (folder / RESULTS_FILE).exists():
+        Details(projection=projection).save(folder / DETAILS_FILE)
+        write_report([folder])
+
+
+def _mistakes(
+    results: Results, data: RunData, arms: Mapping[str, Model], types: Sequence[str]
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """Every arm's errors, and some sentences as the control and its nearest rival read them."""
+    ranked = sorted(arms, key=lambda arm: (arm != results.control, -results.selection[arm]))
+    spans: dict[str, list[list[Span]]] = {name: [] for name in [GOLD, *ranked]}
+    sentences = []
+    for part in data.development:
+        scored, first = scored_types(part, types), len(spans[GOLD])
+        found = {arm: predict(model, [part], arm)[0] for arm, model in arms.items()}
+        for name, rows in (found | {GOLD: [row.spans for row in keep_types(part.sentences, scored)]}).items():
+            rows = [[Span(*span[:3]) for span in row if span.type in scored] for row in rows]
+            spans[name] += map(joined, rows) if data.config.score_as_io else rows
+        rows_shown = (
+            {"lang": part.lang, "tokens": row.tokens, "spans": {name: spans[name][at] for name in [GOLD, *ranked[:2]]}}
+            for at, row in enumerate(part.sentences, first)
+        )
+        sentences += _spread([row for row in rows_shown if any(row["spans"].values())], _SENTENCES_OF_A_PART)  # type: ignore[attr-defined]
+    return {arm: count_kinds(spans[GOLD], spans[arm]) for arm in arms}, sentences
+
+
+def _spread(items: Sequence[Item], most: int) -> Sequence[Item]:
+    return items[:: max(1, -(-len(items) // most))]

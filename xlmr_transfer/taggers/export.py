@@ -1,0 +1,79 @@
+"""Exporting an encoder tagger to ONNX."""
+
+import logging
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+import torch
+
+from xlmr_transfer.encoding.pieces import Words
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.files import atomic, read_json, write_json
+from xlmr_transfer.hub.card_text import CARD_FILE
+from xlmr_transfer.hub.companions import read_companions
+from xlmr_transfer.hub.pretrained import load_config, quietly
+from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
+from xlmr_transfer.taggers.encoder import EncoderNetwork
+from xlmr_transfer.taggers.onnx import EXPORT_KEY, FORMAT, ONNX_FILE, import_extra
+from xlmr_transfer.taggers.trimming import pieces_to_keep, trim
+
+ExportPrecision = Literal["float32", "int8"]
+_LARGEST_FILE = 2**31  # protobuf's limit
+
+
+def export(name: str, folder: Path, precision: ExportPrecision = "int8", text: Sequence[Words] = ()) -> None:
+    """Write `folder`, which `Tagger` opens. With `text`, the vocabulary is cut to its languages."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} is there already. Delete it, or give -o another name.")
+    config = load_config(name)
+    if isinstance(config, BiLstmConfig) or hasattr(config, EXPORT_KEY):
+        raise UserError(f"{name} is a bi-LSTM or an export. Give the folder of an encoder, such as a run's best/.")
+    for module in ("onnxscript", "onnxruntime"):
+        import_extra(module)
+    network = EncoderNetwork.from_pretrained(name)
+    model, tokenizer = network.model.eval(), network.tokenizer
+    if text:
+        tokenizer = trim(model, tokenizer, pieces_to_keep(tokenizer, text))
+    if model.num_parameters() * (1 if precision == "int8" else 4) >= _LARGEST_FILE:
+        raise UserError(f"{name} would pass ONNX's limit of 2 GB. Use --precision int8, or --languages.")
+    setattr(model.config, EXPORT_KEY, {"format": FORMAT, "precision": precision})
+    with atomic(folder, folder=True) as draft, quietly():
+        _write_graph(model, draft / ONNX_FILE, precision)
+        model.config.save_pretrained(draft)
+        tokenizer.save_pretrained(draft)
+        vocabulary = draft / "tokenizer.json"  # indented, it is several times as large
+        write_json(vocabulary, read_json(vocabulary), indent=None)
+        if card := read_companions(Path(name)).get(CARD_FILE):
+            (draft / CARD_FILE).write_bytes(card + _card_note(precision, model.config.vocab_size).encode())
+
+
+def _card_note(precision: str, pieces: int) -> str:
+    return (
+        f"\n## Export\n\nThis is an ONNX export in {precision}, with {pieces:,} pieces in its vocabulary. "
+        "The scores above are those of the model before the export.\n"
+    )
+
+
+def _write_graph(model: Any, path: Path, precision: ExportPrecision) -> None:
+    model.set_attn_implementation("eager")
+    names = ["input_ids", "attention_mask"]
+    example = {name: torch.ones(2, 8, dtype=torch.long) for name in names}
+    shapes = dict.fromkeys(names, {0: "batch", 1: "sequence"})  # noqa: RUF024
+    logging.disable(logging.WARNING)  # both tools give advice that is not the user's to follow
+    try:
+        with warnings.catch_warnings(action="ignore"), TemporaryDirectory(dir=path.parent) as scratch:
+            program = torch.onnx.export(
+                model, kwargs=example, dynamic_shapes=shapes, output_names=["logits"], verbose=False
+            )
+            for node in program.model.graph.all_nodes():
+                node.metadata_props.clear()  # stack traces, with this machine's paths
+            if precision == "float32":
+                program.save(path, external_data=False)
+                return
+            program.save(exact := Path(scratch, ONNX_FILE), external_data=True)
+            import_extra("onnxruntime.quantization").quantize_dynamic(exact, path, per_channel=True)
+    finally:
+        logging.disable(logging.NOTSET)
