@@ -20,6 +20,6 @@ class QuickDropout(torch.nn.Dropout):
 
 
 def use_quick_dropout(model: torch.nn.Module) -> None:
-    for name, module in list(model.named_modules()):
+    for module in model.modules():
         if type(module) is torch.nn.Dropout:
-            model.set_submodule(name, QuickDropout(module.p).train(module.training))
+            module.__class__ = QuickDropout

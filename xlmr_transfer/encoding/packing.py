@@ -17,7 +17,8 @@ from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
-from xlmr_transfer.encoding.dropout import dropout
+from xlmr_transfer.encoding.dropout import dropout, use_quick_dropout
+from xlmr_transfer.encoding.linear import use_quick_linear
 from xlmr_transfer.encoding.windows import batches_by_length
 
 _PACKED = "packed"
@@ -106,6 +107,8 @@ def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     lengths = [len(sequence) for sequence in sequences]
     if model.config._attn_implementation != _PACKED:
         model.set_attn_implementation(_PACKED)
+        use_quick_dropout(model)
+        use_quick_linear(model)
     return model(
         input_ids=torch.tensor([list(chain.from_iterable(sequences))], device=model.device),
         position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),

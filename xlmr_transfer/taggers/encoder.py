@@ -6,7 +6,6 @@ from typing import Any
 import torch
 from transformers import AutoModelForTokenClassification
 
-from xlmr_transfer.encoding.dropout import use_quick_dropout
 from xlmr_transfer.encoding.encoder import encode_windows, window_width
 from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
 from xlmr_transfer.errors import UserError
@@ -18,7 +17,6 @@ from xlmr_transfer.taggers.network import Network
 class EncoderNetwork(Network):
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__(model, tokenizer)
-        use_quick_dropout(model)
         self.splitter = PieceSplitter(tokenizer)
         self.width = window_width(model.config, self.splitter)
 

@@ -1,0 +1,31 @@
+"""Linear layers that, while nothing is trained, keep their weights in the layout that oneDNN multiplies fastest.
+
+Torch would cast and rearrange them for every batch, and in float32 it calls MKL, which leaves AVX-512 unused on AMD.
+"""
+
+import torch
+from torch import Tensor
+
+_USUAL_ROWS = 1024
+
+
+class QuickLinear(torch.nn.Linear):
+    _laid_out: tuple[object, Tensor] | None = None
+
+    def forward(self, values: Tensor) -> Tensor:
+        if torch.is_grad_enabled() or values.device.type != "cpu":
+            self._laid_out = None
+            return super().forward(values)
+        dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else self.weight.dtype
+        state = dtype, self.weight.data_ptr(), self.weight._version
+        if self._laid_out is None or self._laid_out[0] != state:
+            self._laid_out = state, torch.ops.mkldnn._reorder_linear_weight(self.weight.to(dtype), _USUAL_ROWS)
+        bias = None if self.bias is None else self.bias.to(dtype)
+        return torch.ops.mkldnn._linear_pointwise(values.to(dtype), self._laid_out[1], bias, "none", [], "")
+
+
+def use_quick_linear(model: torch.nn.Module) -> None:
+    if torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512":
+        for module in model.modules():
+            if type(module) is torch.nn.Linear:
+                module.__class__ = QuickLinear
