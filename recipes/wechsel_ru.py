@@ -8,7 +8,7 @@ settings = TransferConfig(
     # From most to least training data. Belarusian has none: it is edited, with no epoch after it.
     recipients=["slavicner:pl,bg,cs,sl,uk", "be"],
     unlabelled=["ntrex"],
-    methods=["wechsel"],
+    methods=["wechsel", "guarded"],
     types=["PER", "LOC", "ORG"],
     development=["slavicner:bg,cs,pl,sl,uk", "uner:ru"],
     tests=[

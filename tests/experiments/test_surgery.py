@@ -83,12 +83,20 @@ def test_random_neighbours_differ_from_wechsel_only_in_their_sources(config):
 def test_a_users_dictionary_serves_one_recipient_and_the_others_cognates_are_induced(config, tmp_path):
     lexicon = write(tmp_path, {"words.tsv": "w\tв\n"}) / "words.tsv"
     run = transfer(replace(config, methods=["cognates"], lexicons=[f"{lexicon}:pl-ru"], arm="cognates"))
-    listed, induced = run.results.remarks
+    listed, induced = run.results.remarks[-2:]
     assert "a listed cognate" in listed and "an induced cognate" in induced
     edits = edits_of(config, "cognates", lexicons=[f"{lexicon}:pl-ru"])
     assert {edit.piece: edit.source_pieces for edit in edits if edit.lang == "ru"} == {"▁в": ["▁w"], "▁В": ["▁W"]}
     assert any(edit.lang == "be" for edit in edits)
     assert "license: unknown" in (run.folder / "cognates" / "README.md").read_text()
+
+
+def test_guarded_surgery_needs_no_training_and_is_never_below_the_control_on_development_data(config):
+    results = transfer(replace(config, methods=["guarded"], recipient_epochs=20, train_embeddings=True)).results
+    assert [log["title"] for log in results.stages if "words" in log] == ["donor", "control: ru"]
+    scores = results.stages[-1]["scores"]
+    assert len(set(scores.values())) > 1 and scores["no edit"] == results.selection["control"]
+    assert results.selection["guarded"] == scores[results.stages[-1]["winner"]] >= results.selection["control"]
 
 
 def test_the_baseline_reads_each_language_with_a_model_of_its_own(config):

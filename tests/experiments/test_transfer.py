@@ -113,6 +113,17 @@ def test_a_users_own_data_is_divided_and_none_of_it_has_two_roles(config, tmp_pa
     ]
 
 
+def test_the_nearest_language_stands_in_for_missing_or_scant_development_labels(tmp_path):
+    (few := tmp_path / "few.conll").write_text("".join(f"Ján B-PER\nz{'a' * n} O\n\n" for n in range(20)))
+    (many := tmp_path / "many.conll").write_text("".join(f"Jan B-PER\nk{'o' * n} O\n\n" for n in range(600)))
+    data = TransferData(TransferConfig(donors=[f"{many}:en,cs,ru"], recipients=[f"{few}:sk", "be"]))
+    assert [part.lang for part in data.development] == ["cs", "ru"]
+    assert [remark.partition(", ")[0] + remark[-5:] for remark in data.remarks] == [
+        "sk has too few development labels: cs.",
+        "be has no development labels: ru.",
+    ]
+
+
 def test_scored_sentences_are_kept_out_of_training_and_counted(real_data):
     data = TransferData(
         TransferConfig(donors=["slavicner-cross-topic:uk"], development=["slavicner:uk"], tests=["slavicner:uk"])

@@ -1,14 +1,16 @@
 """The arms of a transfer run: one donor model, taken through the recipients in different ways."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 
+from xlmr_transfer.experiments.choice import Chosen, Judge
 from xlmr_transfer.experiments.methods import parse_method
 from xlmr_transfer.experiments.models import Model, PerLanguage, Pretrained, Trained
 from xlmr_transfer.experiments.settings import CONTROL, TransferConfig
 from xlmr_transfer.experiments.stages import Stages
 from xlmr_transfer.experiments.surgeon import Surgeon
 from xlmr_transfer.experiments.transfer_data import Language, TransferData
+from xlmr_transfer.surgery.guarded import STRENGTHS
 from xlmr_transfer.text.spans import label_names
 
 Surgery = Callable[[Model, Language], Model]
@@ -17,6 +19,7 @@ Surgery = Callable[[Model, Language], Model]
 class TransferArms:
     def __init__(self, config: TransferConfig, data: TransferData, stages: Stages) -> None:
         self.config, self.data = config, data
+        self.judge = Judge(data.development, data.learnt_types, config.score_as_io)
         start = Pretrained(stages, config.model, label_names(data.learnt_types), config.seed, config.precision)
         labelled = [sentence for donor in data.donors for sentence in donor.labelled]
         self.donor = Trained(start, "donor", labelled, config.training(config.donor_epochs))
@@ -34,9 +37,19 @@ class TransferArms:
         if kind == "baseline":
             models = {recipient.code: self._taught(self.donor, method, recipient) for recipient in self.data.recipients}
             return PerLanguage(self.donor, models)
+        if kind == "guarded":
+            return self._guarded()
         if kind == "cognates":
             return self._chain(method, self._surgeon.cognates)
         return self._chain(method, partial(self._surgeon.wechsel, k=k, at_random=kind == "random"))
+
+    def _guarded(self) -> Model:
+        """The edits come after all training, so that trying a strength costs no more than scoring it."""
+        candidates = {"no edit": self.control}
+        for strength in STRENGTHS:
+            edit = partial(self._surgeon.guarded, strength=strength)
+            candidates[f"strength {strength}"] = reduce(edit, self.data.recipients, self.control)
+        return Chosen("guarded surgery", candidates, self.judge)
 
     def _chain(self, arm: str, surgery: Surgery) -> Model:
         model: Model = self.donor

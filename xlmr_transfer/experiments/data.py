@@ -109,8 +109,7 @@ class RunData:
         self.remarks: list[str] = []  # what a reader of the scores has to know
         tests = self._scored(config.tests, fallbacks, "test")
         self.held_out = fingerprints(sentence for part in tests for sentence in part.sentences)
-        development = self._scored(config.development, fallbacks, "validation")
-        development = [part.excluding(self.held_out) for part in development]
+        development = [part.excluding(self.held_out) for part in self._development(fallbacks)]
         self.held_out |= fingerprints(sentence for part in development for sentence in part.sentences)
         self.development = self.use(
             "development", [part.sampled(config.development_words, _SCORING_SEED) for part in development]
@@ -175,6 +174,9 @@ class RunData:
             if not set(found) & set(types_of(part.sentences)):
                 raise UserError(f"{part.name} has no entity of the training data's types, {', '.join(found)}.")
         return found
+
+    def _development(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
+        return self._scored(self.config.development, fallbacks, "validation")
 
     def _scored(self, names: Sequence[str], fallbacks: Sequence[Sequence[CorpusName]], split: str) -> list[Part]:
         trained_on = [name for group in fallbacks for name in group]

@@ -17,6 +17,8 @@ _DESCRIPTIONS = {
     f"{_THEN_LABELS}",
     "wechsel": f"{_DONORS_THEN} iterative WECHSEL (M2) sets the embeddings of its pieces to weighted sums of those of "
     f"their nearest donor pieces, {_THEN_LABELS}",
+    "guarded": "The control's embeddings of each recipient's pieces move part of the way to those of near donor pieces "
+    "of the same case and word position. Development data chooses how far, and may choose not at all.",
     "random": f"{_DONORS_THEN} the embeddings of its pieces become weighted sums of those of random donor pieces, "
     f"{_THEN_LABELS} This is a second control.",
 }

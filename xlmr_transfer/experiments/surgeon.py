@@ -15,6 +15,7 @@ from xlmr_transfer.lexical.cognates import induce_cognates
 from xlmr_transfer.lexical.lexicon import Lexicon
 from xlmr_transfer.surgery.cognates import cognate_edits, coverage, similar
 from xlmr_transfer.surgery.edits import Edit
+from xlmr_transfer.surgery.guarded import guarded_edits
 from xlmr_transfer.surgery.vocabulary import LanguageText, Vocabulary, merged
 from xlmr_transfer.surgery.wechsel import wechsel_edits
 
@@ -58,6 +59,17 @@ class Surgeon:
             return wechsel_edits(donor, vectors, *own, already_set=already_set, k=k, temperature=temperature), ""
 
         return self._step("random" if at_random else "wechsel", [k, temperature], method, model, recipient)
+
+    def guarded(self, model: Model, recipient: Language, strength: float) -> Model:
+        k, temperature = self.config.neighbours, self.config.temperature
+
+        def method(text: LanguageText, already_set: set[int]) -> tuple[list[Edit], str]:
+            if not self.inputs.has_vectors(text):
+                return [], ""
+            spaces = *self._donor_space, text.vocabulary, self.inputs.piece_vectors(text)
+            return guarded_edits(*spaces, strength=strength, already_set=already_set, k=k, temperature=temperature), ""
+
+        return self._step("guarded", [k, temperature, strength], method, model, recipient)
 
     def _step(self, name: str, settings: list[Any], method: Method, model: Model, recipient: Language) -> Model:
         if not recipient.text:

@@ -1,12 +1,18 @@
 """The donors, recipients and unlabelled text of a transfer run."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from xlmr_transfer.corpora.names import expand
+from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data import Part, RunData
 from xlmr_transfer.experiments.settings import TransferConfig
+from xlmr_transfer.text.kinship import nearest_languages
+
+# With fewer in a language's development data, one entity moves its F1 by more than methods differ.
+_FEWEST_ENTITIES = 50
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,8 @@ class Language:
 
 
 class TransferData(RunData):
+    config: TransferConfig
+
     def __init__(self, config: TransferConfig) -> None:
         donors, recipients = expand(config.donors), expand(config.recipients)
         if not donors:
@@ -39,6 +47,30 @@ class TransferData(RunData):
         texts = self.unlabelled(config.unlabelled, codes)
         self.donors = _by_language(donor_parts, texts)
         self.recipients = _by_language(recipient_parts, texts)
+
+    def _development(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
+        """Unless the user names it: for each recipient, that of the nearest language that has enough."""
+        offered = super()._development([[name for group in fallbacks for name in group]])
+        entities: Counter[str] = Counter()
+        for part in offered:
+            entities[part.lang] += sum(len(sentence.spans) for sentence in part.sentences)
+        enough = [lang for lang, count in entities.items() if count >= _FEWEST_ENTITIES] or list(entities)
+        wanted = set()
+        for lang in self._recipient_languages():
+            wanted.update(nearest := nearest_languages(lang, enough))
+            if nearest and lang not in nearest:
+                self.remark(
+                    f"{lang} has {'too few' if lang in entities else 'no'} development labels, "
+                    f"so choices for it are made on the nearest with enough: {', '.join(nearest)}."
+                )
+        return [part for part in offered if part.lang in wanted or self.config.development or not wanted]
+
+    def _recipient_languages(self) -> Iterator[str]:
+        for name in expand(self.config.recipients):
+            if name.is_language_code:
+                yield name.source
+            else:
+                yield from dict.fromkeys(row.lang for rows in self.open(name).splits.values() for row in rows)
 
 
 def _by_language(labelled: list[Part], unlabelled: list[Part]) -> list[Language]:
