@@ -1,7 +1,7 @@
 """How often an induced cognate is a word's dictionary translation. The peers are spelling alone and vectors alone.
 
 The candidates are all the words of a language's NTREX text and of 24,000 words of SlavicNER, and a dictionary pair
-counts if both its words are among them. No pair is a seed: the `train` lists only chose the weight and the threshold.
+counts if both its words are among them. No pair is a seed, and no setting was chosen on them.
 
 XLMR_TRANSFER_DATA=DIR python benchmarks/cognates.py > results/cognates.json
 """

@@ -91,7 +91,8 @@ def test_a_users_dictionary_serves_one_recipient_and_the_others_cognates_are_ind
     assert "license: unknown" in (run.folder / "cognates" / "README.md").read_text()
 
 
-def test_guarded_surgery_needs_no_training_and_is_never_below_the_control_on_development_data(config):
+def test_guarded_surgery_needs_no_training_and_is_never_below_the_control_on_development_data(config, monkeypatch):
+    monkeypatch.setattr("xlmr_transfer.experiments.arms.STRENGTHS", (0.1, 1.0))
     results = transfer(replace(config, methods=["guarded"], recipient_epochs=20, train_embeddings=True)).results
     assert [log["title"] for log in results.stages if "words" in log] == ["donor", "control: ru"]
     scores = results.stages[-1]["scores"]

@@ -1,5 +1,6 @@
 """Text cut into plain stretches and entities, for a template to mark up."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -21,16 +22,19 @@ def stretches(text: str, spans: Iterable[Sequence[Any]]) -> Iterator[tuple[str, 
 
 
 def compared(sentence: Mapping[str, Any]) -> dict[str, Any]:
-    """A sentence of `Details`: a line for the gold spans and for each arm's, with that arm's kinds of error."""
+    """A sentence of `Details`: a line for each different reading of it, with its kinds of error."""
     text, offsets = join_words(sentence["tokens"], spaces_before(sentence["tokens"]))
-    spans = {name: [Span(*span) for span in found] for name, found in sentence["spans"].items()}
+    readers = defaultdict(list)
+    for name, found in sentence["spans"].items():
+        readers[tuple(Span(*span) for span in found)].append(name)
+    gold = next(spans for spans, names in readers.items() if GOLD in names)
+    kinds = {spans: sorted({kind for _, kind in outcomes(gold, spans)} - {CORRECT}) for spans in readers}
     lines = [
         {
-            "name": name,
-            "stretches": stretches(text, [to_characters(span, offsets) for span in found]),
-            "kinds": sorted({kind for _, kind in outcomes(spans[GOLD], found)} - {CORRECT}),
+            "names": names,
+            "stretches": stretches(text, [to_characters(span, offsets) for span in spans]),
+            "kinds": kinds[spans],
         }
-        for name, found in spans.items()
+        for spans, names in readers.items()
     ]
-    kinds = sorted({kind for line in lines for kind in line["kinds"]})  # type: ignore[attr-defined]
-    return {"lang": sentence["lang"], "lines": lines, "kinds": kinds or ["none"]}
+    return {"lang": sentence["lang"], "lines": lines, "kinds": sorted(set().union(*kinds.values())) or ["none"]}
