@@ -10,6 +10,8 @@ from unittest.mock import patch
 import pyarrow as pa
 import torch
 
+from tests.tiny import tiny_settings
+from xlmr_transfer import TransferConfig, transfer
 from xlmr_transfer.cli.main import main
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import to_dataset
@@ -48,8 +50,19 @@ def train_and_tag(encoder, folder):
             links = [[list(link[:2]) for link in row] for row in aligner.align(words, words)]
     with patch.object(loop, "CHECKPOINT_SECONDS", 0):
         losses = loop.train(network, SENTENCES, SETTINGS, folder / "checkpoint.safetensors")
+    run = tiny_settings(encoder, folder / "run", donor_epochs=1, methods=["joint", "projection", "guarded"])
+    results = transfer(
+        TransferConfig(**run, parallel=["starter"], parallel_sentences=20, aligner_model=encoder)
+    ).results
+    supports = [scores["support"] for scores in results.tests["starter"]["ru"].values()]
     tags = [in_one_batch, in_five_batches]
-    return {"processes": processes().num_processes, "tags": tags, "links": links, "losses": losses}
+    return {
+        "processes": processes().num_processes,
+        "tags": tags,
+        "links": links,
+        "supports": supports,
+        "losses": losses,
+    }
 
 
 def on_processes(count, encoder, folder):

@@ -18,7 +18,9 @@ def test_flags_overrule_a_preset():
     assert config.output_dir == "runs/a-quick"
 
 
-@pytest.mark.parametrize("recipe", ["wechsel_pl.py", "wechsel_ru.py", "cognates_pl.py", "cognates_ru.py"])
+@pytest.mark.parametrize(
+    "recipe", ["wechsel_pl.py", "wechsel_ru.py", "cognates_pl.py", "cognates_ru.py", "slavic_best.py"]
+)
 def test_the_demo_needs_no_data_and_ends_with_tagged_sentences(recipe, tiny_encoder, tmp_path, monkeypatch, capsys):
     flags = ["--demo", "--model", tiny_encoder, "--vectors", tiny_encoder, "--donor-epochs", "1"]
     monkeypatch.setattr("sys.argv", [recipe, *flags, "--output-dir", str(tmp_path)])

@@ -1,7 +1,7 @@
 from collections import Counter
 
 from xlmr_transfer.corpora.rows import Sentence, count_words
-from xlmr_transfer.corpora.sampling import fingerprints, sample, without
+from xlmr_transfer.corpora.sampling import balanced, fingerprints, sample, without
 
 SENTENCES = [Sentence([f"w{number}"] * 3, [], doc_id=str(number // 4)) for number in range(40)]
 
@@ -21,3 +21,10 @@ def test_copies_are_found_by_their_letters_alone():
     held_out = fingerprints([Sentence(["Кам'янець", ",", "1999"], []), Sentence(["!"], [])])
     others = [Sentence(["Київ"], []), Sentence(["?"], [])]
     assert without([Sentence(["КАМ", "’", "ЯНЕЦЬ", "."], []), *others], held_out) == others
+
+
+def test_smaller_languages_are_repeated_but_not_without_end():
+    groups = [
+        [Sentence([lang], [])] * size for lang, size in {"pl": 900, "cs": 600, "sl": 100, "be": 1, "uk": 0}.items()
+    ]
+    assert Counter(row.tokens[0] for row in balanced(groups)) == {"pl": 900, "cs": 600, "sl": 300, "be": 8}

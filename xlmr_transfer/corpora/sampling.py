@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from xlmr_transfer.corpora.rows import Sentence, Splits
+from xlmr_transfer.corpora.rows import Sentence, Splits, count_words
 from xlmr_transfer.text.words import letters_only
 
 # With fewer documents than this, they are too coarse to sample or to split by.
 FEWEST_DOCUMENTS = 5
+_MOST_REPEATS = 8
 
 
 def documents(sentences: Sequence[Sentence]) -> list[list[int]]:
@@ -36,6 +37,13 @@ def sample(
         chosen += units[unit]
         words -= sum(len(sentences[index].tokens) for index in units[unit])
     return [sentences[index] for index in sorted(chosen)]
+
+
+def balanced(groups: Sequence[Sequence[Sentence]]) -> list[Sentence]:
+    """All their sentences, a smaller group repeated: a ninth of the largest's words comes three times."""
+    sizes = list(map(count_words, groups))
+    repeats = [min(_MOST_REPEATS, round((max(sizes) / max(1, size)) ** 0.5)) for size in sizes]
+    return [row for group, times in zip(groups, repeats, strict=True) for row in list(group) * times]
 
 
 def split_by_document(sentences: Sequence[Sentence], seed: int) -> Splits:

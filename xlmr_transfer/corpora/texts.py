@@ -115,6 +115,15 @@ def parallel_groups(names: Sequence[str], target: str, sources: Sequence[str], e
     return groups + ([of_files(files, encoding)] if files else [])
 
 
+def offers_language(names: Sequence[str], lang: str) -> bool:
+    """Whether any of the names that `parallel_groups` takes may have text in this language."""
+    entries = [entry for name in names if (entry := TEXTS.get(name) or CATALOG.get(name))]
+    return any(lang in entry.languages for entry in entries) or any(
+        name.startswith("opus:") or CorpusName.parse(name).lang == lang or Path(f"{name}.{lang}").is_file()
+        for name in names
+    )
+
+
 def _sections(entry: TextEntry, languages: Sequence[str]) -> list[Group]:
     sections: dict[str, dict[str, Path]] = defaultdict(dict)
     for lang in (lang for lang in languages if lang in entry.languages):

@@ -3,15 +3,22 @@
 from collections.abc import Callable
 from functools import cached_property, partial, reduce
 
+from xlmr_transfer.corpora.rows import count_words
+from xlmr_transfer.corpora.sampling import balanced, sample
 from xlmr_transfer.experiments.choice import Chosen, Judge
 from xlmr_transfer.experiments.methods import parse_method
 from xlmr_transfer.experiments.models import Model, PerLanguage, Pretrained, Trained
+from xlmr_transfer.experiments.projected import Projected
+from xlmr_transfer.experiments.projector import Projector
 from xlmr_transfer.experiments.settings import CONTROL, TransferConfig
+from xlmr_transfer.experiments.source_taggers import SourceTaggers
 from xlmr_transfer.experiments.stages import Stages
 from xlmr_transfer.experiments.surgeon import Surgeon
 from xlmr_transfer.experiments.transfer_data import Language, TransferData
 from xlmr_transfer.surgery.guarded import STRENGTHS
 from xlmr_transfer.text.spans import label_names
+
+_LEAST_DONOR_WORDS = 4000
 
 Surgery = Callable[[Model, Language], Model]
 
@@ -21,12 +28,36 @@ class TransferArms:
         self.config, self.data = config, data
         self.judge = Judge(data.development, data.learnt_types, config.score_as_io)
         start = Pretrained(stages, config.model, label_names(data.learnt_types), config.seed, config.precision)
-        labelled = [sentence for donor in data.donors for sentence in donor.labelled]
+        labelled = balanced([donor.labelled for donor in data.donors])
         self.donor = Trained(start, "donor", labelled, config.training(config.donor_epochs))
         self.control = self._chain(CONTROL, lambda model, _: model)
+        self.projected: list[Projected] = []
 
     def arms(self) -> dict[str, Model]:
-        return {CONTROL: self.control} | {method: self._arm(method) for method in self.config.methods}
+        """A method that has no data to work with is left out."""
+        applies = {"joint": self._joint is not self.control, "projection": bool(self.data.parallel)}
+        methods = [method for method in self.config.methods if applies.get(method, True)]
+        return {CONTROL: self.control} | {method: self._arm(method) for method in methods}
+
+    @cached_property
+    def _joint(self) -> Model:
+        config, recipients = self.config, [language.labelled for language in self.data.recipients if language.labelled]
+        if not recipients or not config.recipient_epochs:
+            return self.control
+        # Enough of the donors not to be forgotten, and no more than would drown the recipients.
+        words = max(_LEAST_DONOR_WORDS, *map(count_words, recipients))
+        donors = sample([row for donor in self.data.donors for row in donor.labelled], words, config.seed)
+        settings = config.training(config.recipient_epochs, config.recipient_rate_share)
+        return Trained(self.donor, "joint", balanced([donors, *recipients]), settings)
+
+    def _projection(self) -> Model:
+        data, teacher = self.data, self._joint
+        taggers = SourceTaggers(dict.fromkeys(data.labelled_languages, teacher), teacher, data.learnt_types)
+        self.projected = [Projected(Projector(data.projection, text, taggers)) for text in data.parallel]
+        for text, projected in zip(data.parallel, self.projected, strict=True):
+            data.remark(f"Projection into {text.target}. {' '.join(projected.remarks)}")
+        groups = [*(item.sentences for item in self.projected), *(language.labelled for language in data.recipients)]
+        return Trained(teacher, "projection", balanced(groups), self.config.training(1))
 
     @cached_property
     def _surgeon(self) -> Surgeon:
@@ -34,6 +65,10 @@ class TransferArms:
 
     def _arm(self, method: str) -> Model:
         kind, k = parse_method(method)
+        if kind == "joint":
+            return self._joint
+        if kind == "projection":
+            return self._projection()
         if kind == "baseline":
             models = {recipient.code: self._taught(self.donor, method, recipient) for recipient in self.data.recipients}
             return PerLanguage(self.donor, models)

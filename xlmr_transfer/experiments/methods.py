@@ -11,7 +11,11 @@ _THEN_LABELS = "and training goes on if it has labels."
 
 # What a model's card says of its arm.
 _DESCRIPTIONS = {
-    CONTROL: "The encoder is fine-tuned on the donors, then on each recipient that has labels, with no edits.",
+    CONTROL: "The encoder is fine-tuned on all the donors at once, then in turn on each recipient that has labels.",
+    "joint": "The encoder is fine-tuned on the donors, then on all the recipients that have labels at once, balanced "
+    "by language and mixed with some of the donors' sentences.",
+    "projection": "The encoder is fine-tuned on all the labels, then on those that it projects into the recipients "
+    "through parallel text.",
     "baseline": "The donors' model is fine-tuned on each recipient apart, which gives one model for each.",
     "cognates": f"{_DONORS_THEN} the embeddings of its one-piece words become those of their donor cognates (M1), "
     f"{_THEN_LABELS}",

@@ -34,7 +34,7 @@ def project(config: ProjectionConfig) -> Path:
 
     with open_stages(config, uploads_corpus=parallel.licence) as stages:
         maker = ProjectionArms(data, parallel, stages)
-        record_projection(Path(config.output_dir), maker.picture())
+        record_projection(Path(config.output_dir), maker.projected.picture())
         return maker.write_corpus(upload=True)
 
 
@@ -58,5 +58,5 @@ def train_on_projection(config: ProjectionConfig) -> "Run":
         if arms.keys() & {"xlmr", "bilstm"}:
             check_replaceable(config, data, arms)
             maker.write_corpus(upload=False)
-            picture = maker.picture()
+            picture = maker.projected.picture()
         return compare(config, data, arms, types, descriptions=DESCRIPTIONS, command=command, projection=picture)

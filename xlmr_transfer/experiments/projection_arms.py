@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from xlmr_transfer.corpora.parallel import chunks
-from xlmr_transfer.corpora.rows import Sentence, count_words
+from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.bilstm import bilstm
 from xlmr_transfer.experiments.bilstm_vectors import Text
 from xlmr_transfer.experiments.data import Part
 from xlmr_transfer.experiments.models import Model, Pretrained, Trained
-from xlmr_transfer.experiments.projection_data import Parallel, ProjectionData
+from xlmr_transfer.experiments.parallel_text import Parallel
+from xlmr_transfer.experiments.projected import Projected
+from xlmr_transfer.experiments.projection_data import ProjectionData
 from xlmr_transfer.experiments.projection_settings import ProjectionConfig
 from xlmr_transfer.experiments.projector import Projector
 from xlmr_transfer.experiments.settings import CONTROL
@@ -28,7 +29,7 @@ from xlmr_transfer.hub.dataset_folder import write_dataset_folder
 from xlmr_transfer.hub.licences import strictest
 from xlmr_transfer.hub.upload import push_folder
 from xlmr_transfer.lexical.lexicon import Lexicons, headword, lexicon_licences
-from xlmr_transfer.projection.selection import entity_density, poverty_warning, top_sentences
+from xlmr_transfer.projection.selection import top_sentences
 from xlmr_transfer.projection.translation import Translator
 from xlmr_transfer.runtime import processes
 from xlmr_transfer.text.spans import label_names
@@ -55,8 +56,7 @@ def projected_bilstm(
 class ProjectionArms:
     def __init__(self, data: ProjectionData, parallel: Parallel | None, stages: Stages) -> None:
         self.config, self.data, self.parallel, self.stages = data.config, data, parallel, stages
-        self.taggers = SourceTaggers(data, stages)
-        self._about_corpus: list[str] = []
+        self.taggers = SourceTaggers.of(data, stages)
 
     def arms(self) -> dict[str, Model]:
         makers = {
@@ -70,7 +70,7 @@ class ProjectionArms:
 
     def write_corpus(self, *, upload: bool) -> Path:
         assert self.parallel is not None
-        config, folder, sentences = self.config, Path(self.config.output_dir, PROJECTED), self._projected
+        config, folder, sentences = self.config, Path(self.config.output_dir, PROJECTED), self.projected.sentences
         if processes().is_main_process:
             write_dataset_folder(
                 {"train": sentences},
@@ -79,27 +79,11 @@ class ProjectionArms:
                 licence=self.parallel.licence,
                 description="The labels are automatic: taggers of other languages voted on them through word links. "
                 "`ballots` has each word's distribution over O and the types in alphabetical order, and `coverage` "
-                f"the share of words that had a link. {' '.join(self._about_corpus)}",
+                f"the share of words that had a link. {' '.join(self.projected.remarks)}",
             )
             if upload and config.push_to_hub is not None:
                 logger.info("uploaded to %s", push_folder(folder, config.push_to_hub, private=config.private))
         return folder
-
-    def picture(self) -> dict[str, Any]:
-        """What the report shows of the projection."""
-        sentences, projector, types = self._projected, self._projector, self.taggers.types
-        sources = projector.ranked_sources(self.config)[0]
-        words = Counter(tag[2:] for row in sentences for tag in row.tags)
-        counts = {lang: projector.source_counts(lang) for lang in sources}
-        # Short enough to draw, with as many types as can be.
-        example = max(sentences, key=lambda row: (len(row.tokens) <= 12, len({span.type for span in row.spans})))
-        return {
-            "types": types,
-            "remarks": self._about_corpus,
-            "label_counts": counts | {f"{self.config.target}, kept": {type_: words[type_] for type_ in types}},
-            "coverage": np.histogram([row.coverage or 0 for row in sentences], 20, (0, 1))[0].tolist(),
-            "example": projector.explain(example, sources),
-        }
 
     @cached_property
     def _projector(self) -> Projector:
@@ -107,20 +91,11 @@ class ProjectionArms:
         return Projector(self.config, self.parallel, self.taggers)
 
     @cached_property
-    def _projected(self) -> list[Sentence]:
-        projector, earlier = self._projector, len(self.data.remarks)
-        self.data.remark(projector.ranked_sources(self.config)[1])
-        sentences = projector.project(self.config)
-        drawn = len(projector.parallel.lines)
-        density = entity_density(sentences, self.taggers.types)
-        self.data.remark(
-            f"Kept {len(sentences):,} of {drawn:,} sentences, {count_words(sentences):,} words. "
-            f"Entities per thousand words: {', '.join(f'{type_} {figure:.1f}' for type_, figure in density.items())}."
-        )
-        if warning := poverty_warning(density):
-            self.data.remark(f"Warning: {warning}")
-        self._about_corpus = self.data.remarks[earlier:]
-        return sentences
+    def projected(self) -> Projected:
+        projected = Projected(self._projector)
+        for remark in projected.remarks:
+            self.data.remark(remark)
+        return projected
 
     def _xlmr(self) -> Model:
         config, start = self.config, self.taggers.zero_shot
@@ -128,11 +103,13 @@ class ProjectionArms:
             start = Pretrained(
                 self.stages, config.model, label_names(self.taggers.types), config.seed, config.precision
             )
-        sentences = as_trained_on(sample(self._projected, config.projected_words, config.seed), config)
+        sentences = as_trained_on(sample(self.projected.sentences, config.projected_words, config.seed), config)
         return Trained(start, "xlmr", sentences, config.training(1 if self.data.sources else config.source_epochs))
 
     def _bilstm(self) -> Model:
-        return projected_bilstm(self._projector, self.config, "bilstm", as_trained_on(self._projected, self.config))
+        return projected_bilstm(
+            self._projector, self.config, "bilstm", as_trained_on(self.projected.sentences, self.config)
+        )
 
     def _labelled(self, method: str, languages: Sequence[str]) -> list[Part]:
         parts = [part for part in self.data.budgeted if part.lang in languages and part.lang != self.config.target]

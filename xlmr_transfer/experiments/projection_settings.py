@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Self
 
 from xlmr_transfer.experiments.bilstm_settings import BiLstmSettings
-from xlmr_transfer.experiments.settings import RunConfig
+from xlmr_transfer.experiments.settings import ParallelSettings, RunConfig
 from xlmr_transfer.settings import setting
 
 if TYPE_CHECKING:
@@ -12,23 +12,18 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProjectionConfig(BiLstmSettings, RunConfig):
+class ProjectionConfig(BiLstmSettings, ParallelSettings, RunConfig):
     """Carry labels from source languages into a target, and compare what learns from them with zero-shot transfer."""
 
     output_dir: str = setting("runs/projection", "the run folder")
     target: str = setting("", "the language that has no labels")
-    parallel: list[str] = setting(
-        [], "FILE:LANG for each language; PREFIX for PREFIX.LANG; opus:NAME; or ntrex, wmt-news or bible-nt"
-    )
     sources: list[str] = setting([], "labelled corpora, on which one tagger is trained for all their languages")
     taggers: list[str] = setting([], "finished source taggers, as MODEL:LANG")
     methods: list[str] = setting([], "taggers to train: xlmr, bilstm, translation, inverted-index")
     source_words: int | None = setting(None, "word budget of each source corpus in the source tagger", above=0)
     source_epochs: int = setting(3, "passes over the source corpora", above=0)
-    parallel_sentences: int | None = setting(None, "how many parallel sentences to draw, before ranking", above=0)
     pretokenized: bool = setting(False, "the parallel text's words are already set apart by spaces")
     aligner: Literal["neural", "ibm1", "ibm2"] = setting("neural", "what links the words")
-    aligner_model: str = setting("sentence-transformers/LaBSE", "the neural aligner's encoder")
     links: list[str] = setting([], "another tool's links in Pharaoh format, as FILE:SOURCE_LANG")
     source_order: Literal["product", "f1", "similarity", "random"] = setting(
         "product", "ranks sources by their tagger's F1, their WALS similarity to the target, or the product"

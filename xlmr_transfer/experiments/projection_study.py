@@ -103,7 +103,7 @@ def projection_study(config: ProjectionStudyConfig) -> dict[str, Any]:
     groups = [[name] for name in config.parallel if name not in files] + ([files] if files else [])
     texts = [data.parallel(names, target) for names in groups for target in targets]
     with open_stages(config) as stages:
-        taggers = SourceTaggers(data, stages)
+        taggers = SourceTaggers.of(data, stages)
         cases = [_Case(config, data, Projector(config, parallel, taggers)).measure() for parallel in texts]
         study = {"format": STUDY_FORMAT, "settings": config.as_json(), "data": data.described, "cases": cases}
         if processes().is_main_process:

@@ -14,7 +14,8 @@ import pyarrow as pa
 from xlmr_transfer.corpora.parallel import CHUNK_ROWS, chunks, column_digest
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.projection_data import Parallel, by_language
+from xlmr_transfer.experiments.parallel_text import Parallel
+from xlmr_transfer.experiments.projection_data import by_language
 from xlmr_transfer.experiments.projection_settings import ProjectionConfig
 from xlmr_transfer.experiments.source_taggers import SourceTaggers
 from xlmr_transfer.experiments.stages import stage_key

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.settings import setting
+from xlmr_transfer.settings import Settings, setting
 from xlmr_transfer.training.settings import TrainingSettings
 
 if TYPE_CHECKING:
@@ -66,14 +66,25 @@ class RunConfig(ReadOptions, ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TransferConfig(RunConfig):
-    """Train on the donors, then go through the recipients once for each method, and once as the control."""
+class ParallelSettings(Settings):
+    parallel: list[str] = setting(
+        [], "FILE:LANG for each language; PREFIX for PREFIX.LANG; opus:NAME; or ntrex, wmt-news or bible-nt"
+    )
+    parallel_sentences: int | None = setting(None, "how many parallel sentences to draw, before ranking", above=0)
+    aligner_model: str = setting("sentence-transformers/LaBSE", "the neural aligner's encoder")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransferConfig(ParallelSettings, RunConfig):
+    """Train on the donors, then reach the recipients by each method, and as the control one after another."""
 
     donors: list[str] = setting([], "labelled corpora to learn from first")
     recipients: list[str] = setting([], "in order: corpora, or the bare code of a language with no labels")
     unlabelled: list[str] = setting([], "plain text: FILE:LANG, or ntrex for every language of the run")
     methods: list[str] = setting(
-        ["wechsel"], "what to compare with the control: cognates, wechsel, wechsel-k3 for any k, guarded, random"
+        ["joint", "projection"],
+        "what to compare with the control, where the data allows it: also cognates, wechsel, wechsel-k3 for any k, "
+        "guarded, random",
     )
     donor_words: int | None = setting(None, "word budget of each donor", above=0)
     recipient_words: int | None = setting(None, "word budget of each recipient", least=0)
@@ -106,6 +117,7 @@ class TransferConfig(RunConfig):
             self,
             donor_words=24_000,
             recipient_words=4_000,
+            parallel_sentences=1_000,
             development_words=4_000,
             test_words=4_000,
             output_dir=f"{self.output_dir}-quick",
@@ -113,13 +125,15 @@ class TransferConfig(RunConfig):
 
     def demo(self) -> Self:
         """The same run on the starter corpus, where Belarusian plays the language with no labels."""
-        donors = [name.lang for name in expand(self.donors) if name.lang in STARTER_LANGUAGES] or ["pl"]
+        offered = [name.lang for name in expand(self.donors) if name.lang in STARTER_LANGUAGES]
+        donors = offered[:1] or ["pl"]
         labelled = [lang for lang in ("pl", "ru", "cs") if lang not in donors]
         return replace(
             self,
             donors=[str(CorpusName("starter", lang)) for lang in donors],
             recipients=[*(f"starter:{lang}" for lang in labelled), "be"],
-            unlabelled=["starter:be"],
+            unlabelled=["starter:be"] if self.unlabelled else [],
+            parallel=["starter"] if self.parallel else [],
             lexicons=[],
             development=[f"starter:{lang}" for lang in labelled],
             tests=[f"starter:{lang}" for lang in [*labelled, "be"]],

@@ -1,6 +1,7 @@
 """The taggers of the source languages, and what they make of the parallel text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 from xlmr_transfer.corpora.parallel import chunks, column_digest
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.contest import predict
+from xlmr_transfer.experiments.data import Part
 from xlmr_transfer.experiments.models import Finished, Model, Pretrained, Trained
 from xlmr_transfer.experiments.projection_data import ProjectionData
 from xlmr_transfer.experiments.scoreboard import score_part, scored_types
@@ -20,36 +22,42 @@ from xlmr_transfer.text.spans import label_names, types_in
 _SCHEMA = pa.schema({"shares": pa.list_(pa.float32()), "entities": pa.list_(pa.int32())})
 
 
+@dataclass(frozen=True)
 class SourceTaggers:
-    def __init__(self, data: ProjectionData, stages: Stages) -> None:
+    models: Mapping[str, Model]  # by language
+    zero_shot: Model  # the source model as it is: what projection has to beat
+    types: list[str]
+    measuring: Sequence[Part] = ()
+
+    @classmethod
+    def of(cls, data: ProjectionData, stages: Stages) -> "SourceTaggers":
         config = data.config
-        self.data, self.stages = data, stages
         finished = {
             lang: Finished(stages, name, config.precision, config.map_types) for lang, name in data.taggers.items()
         }
-        self.models: dict[str, Model] = {}
+        models: dict[str, Model] = {}
         if data.sources:
-            self.types = data.types(data.budgeted)
-            start = Pretrained(stages, config.model, label_names(self.types), config.seed, config.precision)
+            types = data.types(data.budgeted)
+            start = Pretrained(stages, config.model, label_names(types), config.seed, config.precision)
             sentences = [sentence for part in data.budgeted for sentence in part.sentences]
             joint = Trained(start, "sources", sentences, config.training(config.source_epochs))
-            self.models = {part.lang: joint for part in data.sources}
+            models = {part.lang: joint for part in data.sources}
         else:
-            self.types = sorted(
-                config.types or {type_ for model in finished.values() for type_ in types_in(model.labels)}
-            )
-        # The source model as it is: what projection has to beat.
-        self.zero_shot = next(iter((self.models or finished).values()))
-        self.models |= finished
+            types = sorted(config.types or {type_ for model in finished.values() for type_ in types_in(model.labels)})
         for model in finished.values():
-            if not set(types_in(model.labels)) & set(self.types):
-                raise UserError(f"{model.name} finds none of the types {', '.join(self.types)}. See --map-types.")
+            if not set(types_in(model.labels)) & set(types):
+                raise UserError(f"{model.name} finds none of the types {', '.join(types)}. See --map-types.")
+        return cls(models | finished, next(iter((models or finished).values())), types, data.measuring)
+
+    @property
+    def stages(self) -> Stages:
+        return self.zero_shot.stages
 
     @cached_property
     def f1(self) -> dict[str, float | None]:
         """On held-out source sentences. Unknown for a finished tagger with no corpus in its language."""
         f1: dict[str, float | None] = dict.fromkeys(self.models)
-        for part in self.data.measuring:
+        for part in self.measuring:
             (spans,) = predict(self.models[part.lang], [part], "source tagger")
             f1[part.lang] = score_part(part, spans, scored_types(part, self.types))[0]["f1"]
         return f1

@@ -19,11 +19,14 @@ def transfer(config: TransferConfig) -> "Run":
         raise UserError(
             "baseline is a model for each recipient, not one to hand over. recipes/surgery_study.py has it."
         )
+    config.check_arm(descriptions)
     data = TransferData(config)
     # Imported only now, so that a fault in the data is reported before torch has loaded.
     from xlmr_transfer.experiments.arms import TransferArms
     from xlmr_transfer.experiments.run import compare, open_stages
 
     with open_stages(config) as stages:
-        arms, command = TransferArms(config, data, stages).arms(), command_line("xlmr-transfer train", config)
-        return compare(config, data, arms, data.learnt_types, descriptions=descriptions, command=command)
+        maker = TransferArms(config, data, stages)
+        arms, types, command = maker.arms(), data.learnt_types, command_line("xlmr-transfer train", config)
+        picture = maker.projected[0].picture() if maker.projected else None
+        return compare(config, data, arms, types, descriptions=descriptions, command=command, projection=picture)

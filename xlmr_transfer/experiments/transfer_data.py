@@ -1,15 +1,18 @@
-"""The donors, recipients and unlabelled text of a transfer run."""
+"""The donors, recipients, and unlabelled and parallel text of a transfer run."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.corpora.texts import offers_language
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data import Part, RunData
+from xlmr_transfer.experiments.parallel_text import Parallel, open_parallel
+from xlmr_transfer.experiments.projection_settings import ProjectionConfig
 from xlmr_transfer.experiments.settings import TransferConfig
-from xlmr_transfer.text.kinship import nearest_languages
+from xlmr_transfer.text.kinship import kinship, nearest_languages
 
 # With fewer in a language's development data, one entity moves its F1 by more than methods differ.
 _FEWEST_ENTITIES = 50
@@ -47,6 +50,27 @@ class TransferData(RunData):
         texts = self.unlabelled(config.unlabelled, codes)
         self.donors = _by_language(donor_parts, texts)
         self.recipients = _by_language(recipient_parts, texts)
+        self.labelled_languages = [language.code for language in self.donors + self.recipients if language.labelled]
+        shared = ("parallel_sentences", "aligner_model", "precision", "encoding", "seed")
+        self.projection = ProjectionConfig(**{name: getattr(config, name) for name in shared})
+        self.parallel = self._parallel() if config.parallel and "projection" in config.methods else []
+        if (config.unlabelled or config.lexicons) and set(config.methods) <= {"joint", "projection"}:
+            self.remark(
+                "Only embedding surgery reads --unlabelled and --lexicons. To try it, add guarded to --methods."
+            )
+
+    def _parallel(self) -> list[Parallel]:
+        """For each recipient that the text has, with its nearest labelled languages as the sources."""
+        names, texts = self.config.parallel, []
+        for target in (language.code for language in self.recipients if offers_language(names, language.code)):
+            sources = sorted(dict.fromkeys(self.labelled_languages), key=lambda lang: -kinship(target, lang))
+            text = open_parallel(self, self.projection, names, target, sources)
+            texts.append(
+                replace(text, words=text.words.select([target, *text.sources[: self.projection.source_count]]))
+            )
+        if not texts:
+            raise UserError("--parallel has no text in a language of --recipients. Check its paths and languages.")
+        return texts
 
     def _development(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
         """Unless the user names it: for each recipient, that of the nearest language that has enough."""

@@ -36,6 +36,8 @@ class Results:
         return cls(**read_versioned(path, FORMAT))
 
     def verdict(self) -> str:
+        if len(self.selection) == 1:
+            return f"F1 on development data: {100 * self.selection[self.best]:.1f}."
         scores = ", ".join(f"{arm} {100 * score:.1f}" for arm, score in self.selection.items())
         return f"Best on development data: {self.best} ({scores})."
 

@@ -37,12 +37,17 @@ _BRANCHES = {
 _DESCENT = {lang: branch.split() for branch, languages in _BRANCHES.items() for lang in languages.split()}
 
 
-def nearest_languages(lang: str, candidates: Iterable[str]) -> list[str]:
-    """The language itself, or else its closest relatives among the candidates; all of them if it has none."""
+def kinship(lang: str, other: str) -> int:
+    """How many ancestors they share. A language is its own closest relative."""
 
     def descent(code: str) -> list[str]:
         base = code.partition("-")[0]
         return [*_DESCENT.get(base, []), base, code]
 
-    shared = {other: len(commonprefix([descent(lang), descent(other)])) for other in candidates}  # noqa: RUF071
-    return [other for other, length in shared.items() if length == max(shared.values())]
+    return len(commonprefix([descent(lang), descent(other)]))  # noqa: RUF071
+
+
+def nearest_languages(lang: str, candidates: Iterable[str]) -> list[str]:
+    """The language itself, or else its closest relatives among the candidates; all of them if it has none."""
+    shared = {other: kinship(lang, other) for other in candidates}
+    return [other for other, ancestors in shared.items() if ancestors == max(shared.values())]

@@ -1,0 +1,81 @@
+"""The manual's commands, run as they are written. Tiny models and the starter corpus stand in under the real names."""
+
+import io
+import re
+import shlex
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from xlmr_transfer import TransferConfig
+from xlmr_transfer.corpora.catalog import CATALOG
+from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.corpora.texts import TEXTS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+STAND_INS = {"sk": "en", "uk": "ru"}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(page):
+    return [line for block in blocks(page, "sh") for line in block.replace("\\\n", "").splitlines()]
+
+
+def splits(lang, _=None):
+    starter = read_starter(STAND_INS.get(lang, lang))
+    return {split: [replace(row, lang=lang) for row in rows[:20]] for split, rows in starter.items()}
+
+
+def news(lang):
+    (path := Path(f"ntrex.{lang}")).write_text("".join(f"{row.text}\n" for row in splits(lang)["train"]))
+    return {"": path}
+
+
+@pytest.fixture
+def desk(tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for model in (TransferConfig().model, TransferConfig().aligner_model):
+        shutil.copytree(tiny_encoder, model)
+    monkeypatch.setitem(CATALOG, "slavicner", replace(CATALOG["slavicner"], read=splits))
+    monkeypatch.setitem(TEXTS, "ntrex", replace(TEXTS["ntrex"], sections=news))
+    shutil.copy(news("sk")[""], "news.txt")
+    rows = [row for row in read_starter("en")["train"][20:] if row.spans][:30]
+    Path("labels.conll").write_text("".join("".join(map("{}\t{}\n".format, r.tokens, r.tags)) + "\n" for r in rows))
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_every_command_runs(desk, command, monkeypatch, page):
+    lines = [shlex.split(line, comments=True) for line in commands(ROOT / page) if "xlmr-transfer " in line]
+    assert len(lines) > 1
+    for words in lines:
+        piped = words[1] if words[0] == "echo" else ""
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
+        status, output, errors = command(*words[words.index("xlmr-transfer") + 1 :])
+        assert status == 0 and piped in output, errors
+
+
+def test_the_readmes_python_runs(desk, capsys):
+    (program,) = blocks(ROOT / "README.md", "python")
+    exec(program, {})
+    assert capsys.readouterr().out.startswith("[")
+
+
+def test_the_readmes_make_targets_exist():
+    targets = [line.split()[1] for line in commands(ROOT / "README.md") if line.startswith("make ")]
+    assert targets == ["demo", "test"] and all(f"\n{name}:" in (ROOT / "Makefile").read_text() for name in targets)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
