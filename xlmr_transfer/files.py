@@ -28,7 +28,7 @@ def remove(path: Path) -> None:
 @contextmanager
 def atomic(target: Path, *, folder: bool = False) -> Iterator[Path]:
     """Yield a draft path, which takes the place of `target` only if the block ends without an error."""
-    draft = target.with_name(f".{target.name}.draft")
+    draft = target.absolute().with_name(f".{target.absolute().name}.draft")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         remove(draft)

@@ -92,6 +92,14 @@ def test_a_changed_label_is_no_cached_stage_and_replaces_nothing_unasked(config,
     assert {log["key"] for log in first.results.stages}.isdisjoint(log["key"] for log in second.results.stages)
 
 
+def test_a_users_own_file_in_the_run_folder_is_not_replaced(config):
+    mine = write(Path(config.output_dir), {"report.html": "mine"}) / "report.html"
+    for _ in range(2):
+        with pytest.raises(UserError, match=r"report\.html would be replaced"):
+            transfer(config)
+    assert mine.read_text() == "mine"
+
+
 def test_weights_pile_up_neither_over_arms_nor_over_runs(config, monkeypatch):
     def stored():
         return len(list(Path(config.output_dir).glob("stages/*/weights.safetensors")))

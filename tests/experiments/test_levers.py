@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.reading import write
 from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, UserError, transfer
 from xlmr_transfer.experiments.arms import TransferArms
@@ -41,6 +42,41 @@ def test_parallel_text_is_projected_from_the_three_nearest_labelled_languages(co
 
 
 def test_what_would_go_unused_is_said(config):
-    assert "Only embedding surgery reads" in TransferData(replace(config, unlabelled=["starter:be"])).remarks[-1]
+    data = TransferData(replace(config, unlabelled=["starter:be"], parallel=["starter"], methods=["joint"]))
+    assert [remark.rpartition(": ")[2] for remark in data.remarks[-2:]] == [
+        "--methods joint projection.",
+        "--methods joint guarded.",
+    ]
+    assert "unlabelled" not in [part["role"] for part in data.described]
     with pytest.raises(UserError, match="--parallel has no text in a language of --recipients"):
         TransferData(replace(config, parallel=["nowhere"]))
+
+
+def test_each_recipient_gets_the_parallel_text_that_has_it(config, tmp_path):
+    write(tmp_path, {"a.rue": "Добрый день\n", "a.pl": "Dzień dobry\n"})
+    parallel = ["starter", f"{tmp_path / 'a.rue'}:rue", f"{tmp_path / 'a.pl'}:pl"]
+    data = TransferData(replace(config, recipients=["be", "rue", "mk"], parallel=parallel))
+    assert [(text.target, len(text.lines)) for text in data.parallel] == [("be", 140), ("rue", 1)]
+
+
+def names(word, count):
+    return "".join(f"{word} B-PER\nz{'a' * n} O\n\n" for n in range(count))
+
+
+@pytest.mark.parametrize(("sentences", "chooser", "trained_on"), [(600, "mine.conll", 420), (100, "donor.conll", 80)])
+def test_files_of_no_named_language_are_not_taken_for_one(tmp_path, sentences, chooser, trained_on):
+    write(tmp_path, {"donor.conll": names("Jan", 600), "mine.conll": names("Ivan", sentences)})
+    data = TransferData(TransferConfig(donors=[tmp_path / "donor.conll"], recipients=[tmp_path / "mine.conll"]))
+    assert [part.corpus for part in data.development] == [chooser]
+    assert len(data.recipients[0].labelled) == trained_on
+
+
+def test_a_corpus_in_both_roles_has_one_say(config):
+    data = TransferData(replace(config, donors=["starter:pl,ru"], recipients=["starter:pl"]))
+    assert [part.name for part in data.development] == ["starter pl"]
+
+
+def test_a_run_folder_may_be_named_for_its_language(config, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "be" / "stages").mkdir(parents=True)
+    assert [language.code for language in TransferData(config).recipients] == ["ru", "be"]

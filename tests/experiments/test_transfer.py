@@ -108,7 +108,7 @@ def test_a_users_own_data_is_divided_and_none_of_it_has_two_roles(config, tmp_pa
     assert sizes == [
         ("development", "few.conll", 2),
         ("test", "few.conll", 4),
-        ("donor", "dataset", 98),
+        ("donor", "dataset", 112),
         ("recipient", "few.conll", 14),
     ]
 

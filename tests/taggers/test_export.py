@@ -48,7 +48,8 @@ def test_the_commands_open_an_int8_export_like_any_model(command, tiny_run, tmp_
         for model in (tiny_run.best, tmp_path / "small")
     )
     assert before > 0.1 and after == pytest.approx(before, abs=0.03)
-    assert "ONNX export in int8" in (tmp_path / "small" / "README.md").read_text()
+    card = (tmp_path / "small" / "README.md").read_text()
+    assert "ONNX export in int8" in card and "license: apache-2.0" in card and "widget" not in card
 
 
 def test_an_export_holds_no_local_path_and_can_be_saved_again(exact, tmp_path):

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from xlmr_transfer.text.languages import LANGUAGE_CODE
@@ -31,7 +32,9 @@ class CorpusName:
 
     @property
     def is_language_code(self) -> bool:
-        return bool(LANGUAGE_CODE.fullmatch(str(self))) and not os.path.exists(self.source)  # noqa: PTH110
+        """A file or folder of that name is a corpus, unless it is a run's folder."""
+        path = Path(self.source)
+        return bool(LANGUAGE_CODE.fullmatch(str(self))) and (not path.exists() or (path / "stages").is_dir())
 
     def __str__(self) -> str:
         return self.source + (f":{self.lang}" if self.lang else "") + (f"@{self.split}" if self.split else "")

@@ -115,13 +115,16 @@ def parallel_groups(names: Sequence[str], target: str, sources: Sequence[str], e
     return groups + ([of_files(files, encoding)] if files else [])
 
 
-def offers_language(names: Sequence[str], lang: str) -> bool:
-    """Whether any of the names that `parallel_groups` takes may have text in this language."""
-    entries = [entry for name in names if (entry := TEXTS.get(name) or CATALOG.get(name))]
-    return any(lang in entry.languages for entry in entries) or any(
-        name.startswith("opus:") or CorpusName.parse(name).lang == lang or Path(f"{name}.{lang}").is_file()
-        for name in names
-    )
+def names_with_language(names: Sequence[str], lang: str) -> list[str]:
+    """Those of the names for `parallel_groups` that may have this language. All `FILE:LANG` are one text."""
+    files = {name: CorpusName.parse(name).lang for name in names if not name.startswith("opus:")}
+
+    def has_it(name: str) -> bool:
+        if entry := TEXTS.get(name) or CATALOG.get(name):
+            return lang in entry.languages
+        return lang in files.values() if files.get(name) else name not in files or Path(f"{name}.{lang}").is_file()
+
+    return list(filter(has_it, names))
 
 
 def _sections(entry: TextEntry, languages: Sequence[str]) -> list[Group]:

@@ -34,10 +34,7 @@ class TransferArms:
         self.projected: list[Projected] = []
 
     def arms(self) -> dict[str, Model]:
-        """A method that has no data to work with is left out."""
-        applies = {"joint": self._joint is not self.control, "projection": bool(self.data.parallel)}
-        methods = [method for method in self.config.methods if applies.get(method, True)]
-        return {CONTROL: self.control} | {method: self._arm(method) for method in methods}
+        return {CONTROL: self.control} | {method: self._arm(method) for method in self.data.methods}
 
     @cached_property
     def _joint(self) -> Model:

@@ -9,7 +9,6 @@ from typing import Any
 import torch
 
 from xlmr_transfer.corpora.rows import to_dataset
-from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data import Part, RunData
 from xlmr_transfer.experiments.models import LOG_FILE, Model, Stored
 from xlmr_transfer.experiments.scoreboard import Predictions, score_tables, selection_score
@@ -26,13 +25,13 @@ _LEADERS = 3
 
 
 def run_key(data: RunData, arms: Mapping[str, Model]) -> str:
-    return stage_key("run", [model.key for model in arms.values()], [part.digest for part in data.development])
+    chosen_on = [[part.name, part.digest] for part in data.development]
+    return stage_key("run", [model.key for model in arms.values()], chosen_on, data.config.score_as_io)
 
 
 def score_arms(config: RunConfig, data: RunData, arms: Mapping[str, Model], types: Sequence[str]) -> Results:
     """The first arm is the control. Whatever is missing from the cache is trained on the way."""
-    if not data.development:
-        raise UserError("there is no development data to choose a model on. Name some with --development.")
+    data.require_development()
     chosen_on, as_io = len(data.development), config.score_as_io
     spans, selection = {}, {}
     for arm, model in arms.items():

@@ -88,7 +88,7 @@ def parts_of(corpus: Corpus, sentences: Iterable[Sentence], title: str | None = 
     ]
 
 
-def _distinctly_named(parts: Sequence[Part]) -> list[Part]:
+def distinctly_named(parts: Sequence[Part]) -> list[Part]:
     """Two files of one name must not share a row of a table."""
     seen: Counter[str] = Counter()
     named = []
@@ -121,6 +121,10 @@ class RunData:
             logger.info("%s", text)
             self.remarks.append(text)
 
+    def require_development(self) -> None:
+        if not self.development:
+            raise UserError("there is no development data to choose a model on. Name some with --development.")
+
     def open(self, name: CorpusName) -> Corpus:
         whole = replace(name, split="")
         if whole not in self._corpora:
@@ -139,15 +143,21 @@ class RunData:
     def trainable(self, name: CorpusName) -> list[Part]:
         """All of a corpus that may be trained on."""
         corpus = self.divided(name)
+        rows = corpus.split("train")
         if WHOLE in self.open(name).splits and not name.split:
-            logger.info("%s has no splits, so 70%% of it is trained on; add @%s to its name to use all", name, WHOLE)
-        parts = [part.excluding(self.held_out) for part in parts_of(corpus, corpus.split("train"))]
+            logger.info("%s has no splits, so some is kept for scoring; add @%s to its name to use all", name, WHOLE)
+            rows = rows + without(corpus.splits.get("validation", []), self.held_out)  # if it chooses nothing
+        parts = [part.excluding(self.held_out) for part in parts_of(corpus, rows)]
         if self.config.types:
             parts = [replace(part, sentences=keep_types(part.sentences, self.config.types)) for part in parts]
         return parts
 
     def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
-        parts = [part.sampled(words, self.config.seed) for part in self.trainable(name)]
+        parts = []
+        for whole in self.trainable(name):
+            parts.append(whole.sampled(words, self.config.seed))
+            if (used := count_words(parts[-1].sentences)) < (size := count_words(whole.sentences)):
+                logger.info("%s", f"{whole.name}: the word budget takes {used:,} of {size:,} words")
         return self.use(role, parts, may_be_empty=words == 0)
 
     def unlabelled(self, names: Sequence[str], languages: Sequence[str]) -> list[Part]:
@@ -172,7 +182,10 @@ class RunData:
             raise UserError("the training data has no entities. Check its tag column.")
         for part in [*self.development, *self.tests]:
             if not set(found) & set(types_of(part.sentences)):
-                raise UserError(f"{part.name} has no entity of the training data's types, {', '.join(found)}.")
+                raise UserError(
+                    f"the scored part of {part.name} has no entity of the training data's types, {', '.join(found)}. "
+                    f"See --map-types; or, if it is too small to divide, add @{WHOLE} to its name."
+                )
         return found
 
     def _development(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
@@ -193,7 +206,7 @@ class RunData:
                 self.remark(f"{corpus.name} has automatic labels: its scores are only a rough guide.")
             letter = corpus.entry.letter if corpus.entry and split == "test" and not corpus.name.split else ""
             parts += parts_of(corpus, corpus.scored(split), f"{letter} ({corpus.title})" if letter else None)
-        return _distinctly_named(parts)
+        return distinctly_named(parts)
 
     def _budgeted_test(self, part: Part) -> Part:
         return part.sampled(None if part.always_whole else self.config.test_words, _SCORING_SEED, whole_documents=True)

@@ -4,6 +4,7 @@ A chain's key is known before any work is done, so only what is missing gets bui
 begin alike share their first stages.
 """
 
+import logging
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -27,8 +28,10 @@ from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.training.checkpoints import load_weights, trainable
 from xlmr_transfer.training.loop import train
-from xlmr_transfer.training.plan import largest_batch
+from xlmr_transfer.training.plan import batch_range
 from xlmr_transfer.training.settings import TrainingSettings
+
+logger = logging.getLogger(__name__)
 
 LOG_FILE = "log.json"
 
@@ -166,6 +169,10 @@ class Stored(Model):
             network = self.untrained()
             load_weights(network, load_file(self.stages.path(self.key) / WEIGHTS_FILE))
             return network
+        if self.stages.has(self.key):
+            logger.info(
+                "these weights were dropped to save space, and are made again; their scores are the first run's"
+            )
         network, log = self._make()
 
         def fill(folder: Path) -> None:
@@ -180,7 +187,7 @@ class Stored(Model):
 
 class Trained(Stored):
     def __init__(self, parent: Model, title: str, sentences: Sequence[Sentence], settings: TrainingSettings) -> None:
-        identity = asdict(settings) | {"batch_pieces": settings.batch_pieces or largest_batch()}
+        identity = asdict(settings) | {"batch_pieces": settings.batch_pieces or batch_range()}
         super().__init__(parent.stages, stage_key("train", parent.key, digest(sentences), identity), [parent])
         self.title, self.sentences, self.settings = title, sentences, settings
 

@@ -47,8 +47,7 @@ class ProjectionData(RunData):
         """Held-out source sentences stand in for missing development data."""
         if not self.development:
             self.development = self.use("development", self.measuring)
-        if not self.development:
-            raise UserError("there is no development data to choose a model on. Name some with --development.")
+        self.require_development()
         languages = dict.fromkeys(part.lang for part in self.development)
         target = self.config.target
         if target in self.languages:

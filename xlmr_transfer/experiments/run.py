@@ -17,9 +17,11 @@ from xlmr_transfer.experiments.models import Model
 from xlmr_transfer.experiments.record import record
 from xlmr_transfer.experiments.settings import RunConfig
 from xlmr_transfer.experiments.stages import Stages
-from xlmr_transfer.hub.contents import BEST
+from xlmr_transfer.hub.contents import BEST, RESULTS_FILE
 from xlmr_transfer.hub.model_card import model_card
 from xlmr_transfer.hub.upload import prepare_repository, push_folder
+from xlmr_transfer.report.details import DETAILS_FILE
+from xlmr_transfer.report.projection import STUDY_FILE
 from xlmr_transfer.report.runs import REPORT_FILE
 from xlmr_transfer.runtime import keep_freed_memory, processes
 from xlmr_transfer.scoring.results import Results
@@ -59,6 +61,7 @@ def open_stages(config: RunConfig, *, uploads_corpus: str | None = None) -> Iter
     root = Path(config.output_dir, "stages")
     with ExitStack() as stack:
         if processes().is_main_process:
+            _check_folder(config, root)
             if config.push_to_hub is not None:
                 prepare_repository(config.push_to_hub, private=config.private, dataset_licence=uploads_corpus)
             root.mkdir(parents=True, exist_ok=True)
@@ -70,6 +73,15 @@ def open_stages(config: RunConfig, *, uploads_corpus: str | None = None) -> Iter
                 ) from None
         processes().wait_for_everyone()
         yield Stages(root, stack.enter_context(tracking(config.log_with, Path(config.output_dir))))
+
+
+def _check_folder(config: RunConfig, stages: Path) -> None:
+    """A file of a name that runs write is the user's own, unless a run has been here."""
+    folder = stages.parent
+    if not (config.overwrite or stages.is_dir() or origin(folder / BEST)):
+        for name in (BEST, RESULTS_FILE, DETAILS_FILE, STUDY_FILE, REPORT_FILE):
+            if (folder / name).exists():
+                raise UserError(f"{folder / name} would be replaced. Choose another --output-dir, or add --overwrite.")
 
 
 def check_replaceable(config: RunConfig, data: RunData, arms: Mapping[str, Model]) -> None:

@@ -19,7 +19,6 @@ def transfer(config: TransferConfig) -> "Run":
         raise UserError(
             "baseline is a model for each recipient, not one to hand over. recipes/surgery_study.py has it."
         )
-    config.check_arm(descriptions)
     data = TransferData(config)
     # Imported only now, so that a fault in the data is reported before torch has loaded.
     from xlmr_transfer.experiments.arms import TransferArms

@@ -1,21 +1,18 @@
 """The donors, recipients, and unlabelled and parallel text of a transfer run."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from xlmr_transfer.corpora.names import CorpusName, expand
-from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.corpora.texts import offers_language
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence
+from xlmr_transfer.corpora.texts import names_with_language
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.data import Part, RunData
+from xlmr_transfer.experiments.data import Part, RunData, distinctly_named
+from xlmr_transfer.experiments.development import stand_ins
 from xlmr_transfer.experiments.parallel_text import Parallel, open_parallel
 from xlmr_transfer.experiments.projection_settings import ProjectionConfig
-from xlmr_transfer.experiments.settings import TransferConfig
-from xlmr_transfer.text.kinship import kinship, nearest_languages
-
-# With fewer in a language's development data, one entity moves its F1 by more than methods differ.
-_FEWEST_ENTITIES = 50
+from xlmr_transfer.experiments.settings import CONTROL, TransferConfig
+from xlmr_transfer.text.kinship import kinship
 
 
 @dataclass(frozen=True)
@@ -47,47 +44,67 @@ class TransferData(RunData):
                 recipient_parts += self.training("recipient", name, config.recipient_words)
         self.learnt_types = self.types(donor_parts + recipient_parts)
         codes = list(dict.fromkeys(part.lang for part in donor_parts + recipient_parts))
-        texts = self.unlabelled(config.unlabelled, codes)
+        operates = bool(set(config.methods) - {"joint", "projection"})
+        texts = self.unlabelled(config.unlabelled if operates else [], codes)
         self.donors = _by_language(donor_parts, texts)
         self.recipients = _by_language(recipient_parts, texts)
         self.labelled_languages = [language.code for language in self.donors + self.recipients if language.labelled]
         shared = ("parallel_sentences", "aligner_model", "precision", "encoding", "seed")
         self.projection = ProjectionConfig(**{name: getattr(config, name) for name in shared})
         self.parallel = self._parallel() if config.parallel and "projection" in config.methods else []
-        if (config.unlabelled or config.lexicons) and set(config.methods) <= {"joint", "projection"}:
-            self.remark(
-                "Only embedding surgery reads --unlabelled and --lexicons. To try it, add guarded to --methods."
-            )
+        idle = {"joint": not (config.recipient_epochs and any(r.labelled for r in self.recipients))}
+        idle["projection"] = not self.parallel
+        self.methods = [method for method in config.methods if not idle.get(method)]
+        config.check_arm([CONTROL, *self.methods])
+        self.require_development()
+        self._remark_on_unused(operates)
+
+    def _remark_on_unused(self, operates: bool) -> None:
+        config = self.config
+        unused = {
+            "--parallel": (config.parallel and not self.parallel, "projection"),
+            "--unlabelled": (config.unlabelled and not operates, "guarded"),
+            "--lexicons": (config.lexicons and not operates, "cognates"),
+        }
+        for flag, (is_unused, method) in unused.items():
+            if is_unused:
+                self.remark(
+                    f"No method here reads {flag}. One that does: --methods {' '.join([*config.methods, method])}."
+                )
 
     def _parallel(self) -> list[Parallel]:
         """For each recipient that the text has, with its nearest labelled languages as the sources."""
-        names, texts = self.config.parallel, []
-        for target in (language.code for language in self.recipients if offers_language(names, language.code)):
-            sources = sorted(dict.fromkeys(self.labelled_languages), key=lambda lang: -kinship(target, lang))
-            text = open_parallel(self, self.projection, names, target, sources)
-            texts.append(
-                replace(text, words=text.words.select([target, *text.sources[: self.projection.source_count]]))
-            )
+        texts, most = [], self.projection.source_count
+        if UNKNOWN_LANGUAGE in [language.code for language in self.donors + self.recipients]:
+            raise UserError("--parallel needs the language of each corpus after a colon, as in labels.conll:uk.")
+        for target in (language.code for language in self.recipients):
+            if names := names_with_language(self.config.parallel, target):
+                others = [lang for lang in dict.fromkeys(self.labelled_languages) if lang != target]
+                sources = sorted(others, key=lambda lang: -kinship(target, lang))
+                is_fetched = any(name.startswith("opus:") for name in names)  # a download for each source
+                text = open_parallel(self, self.projection, names, target, sources[:most] if is_fetched else sources)
+                texts.append(replace(text, words=text.words.select([target, *text.sources[:most]])))
         if not texts:
             raise UserError("--parallel has no text in a language of --recipients. Check its paths and languages.")
         return texts
 
     def _development(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
-        """Unless the user names it: for each recipient, that of the nearest language that has enough."""
-        offered = super()._development([[name for group in fallbacks for name in group]])
-        entities: Counter[str] = Counter()
-        for part in offered:
-            entities[part.lang] += sum(len(sentence.spans) for sentence in part.sentences)
-        enough = [lang for lang, count in entities.items() if count >= _FEWEST_ENTITIES] or list(entities)
-        wanted = set()
-        for lang in self._recipient_languages():
-            wanted.update(nearest := nearest_languages(lang, enough))
-            if nearest and lang not in nearest:
-                self.remark(
-                    f"{lang} has {'too few' if lang in entities else 'no'} development labels, "
-                    f"so choices for it are made on the nearest with enough: {', '.join(nearest)}."
-                )
-        return [part for part in offered if part.lang in wanted or self.config.development or not wanted]
+        if self.config.development:
+            parts = super()._development(fallbacks)
+            languages = list(dict.fromkeys(part.lang for part in parts))
+            remarks = [
+                f"{lang} has no development labels, so choices for it are made on {', '.join(languages)}."
+                for lang in self._recipient_languages()
+                if lang not in languages and UNKNOWN_LANGUAGE not in languages
+            ]
+        else:
+            recipients, donors = fallbacks
+            own = super()._development([recipients])
+            theirs = super()._development([[name for name in donors if name not in recipients]])
+            parts, remarks = stand_ins(self._recipient_languages(), own, theirs)
+        for remark in remarks:
+            self.remark(remark)
+        return distinctly_named(parts)
 
     def _recipient_languages(self) -> Iterator[str]:
         for name in expand(self.config.recipients):

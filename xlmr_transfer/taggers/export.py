@@ -3,18 +3,19 @@
 import logging
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import torch
+from huggingface_hub import ModelCard
 
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.files import atomic, read_json, write_json
 from xlmr_transfer.hub.card_text import CARD_FILE
-from xlmr_transfer.hub.companions import read_companions
-from xlmr_transfer.hub.pretrained import load_config, quietly
+from xlmr_transfer.hub.pretrained import load_config, model_file, quietly
 from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.onnx import EXPORT_KEY, FORMAT, ONNX_FILE, import_extra
@@ -26,7 +27,7 @@ _LARGEST_FILE = 2**31  # protobuf's limit
 
 def export(name: str, folder: Path, precision: ExportPrecision = "int8", text: Sequence[Words] = ()) -> None:
     """Write `folder`, which `Tagger` opens. With `text`, the vocabulary is cut to its languages."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir()) or folder.samefile(".")):
         raise UserError(f"{folder} is there already. Delete it, or give -o another name.")
     config = load_config(name)
     if isinstance(config, BiLstmConfig) or hasattr(config, EXPORT_KEY):
@@ -46,15 +47,21 @@ def export(name: str, folder: Path, precision: ExportPrecision = "int8", text: S
         tokenizer.save_pretrained(draft)
         vocabulary = draft / "tokenizer.json"  # indented, it is several times as large
         write_json(vocabulary, read_json(vocabulary), indent=None)
-        if card := read_companions(Path(name)).get(CARD_FILE):
-            (draft / CARD_FILE).write_bytes(card + _card_note(precision, model.config.vocab_size).encode())
+        _card(name, precision, model.config.vocab_size).save(draft / CARD_FILE)
 
 
-def _card_note(precision: str, pieces: int) -> str:
-    return (
-        f"\n## Export\n\nThis is an ONNX export in {precision}, with {pieces:,} pieces in its vocabulary. "
-        "The scores above are those of the model before the export.\n"
+def _card(name: str, precision: str, pieces: int) -> ModelCard:
+    """The model's own, for its licence and its origin, but no longer that of a transformers checkpoint."""
+    text = "---\n{}\n---\n"
+    with suppress(UserError):
+        text = model_file(name, CARD_FILE).read_text(encoding="utf-8")
+    card = ModelCard(
+        f"{text}\n## Export\n\nThis is an ONNX export in {precision}, with {pieces:,} pieces in its vocabulary. "
+        "Any scores above are those of the model before the export.\n",
+        ignore_metadata_errors=True,
     )
+    card.data.library_name, card.data["inference"], card.data["widget"] = "xlmr-transfer", False, None
+    return card
 
 
 def _write_graph(model: Any, path: Path, precision: ExportPrecision) -> None:

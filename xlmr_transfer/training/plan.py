@@ -12,14 +12,19 @@ _SMALLEST_BATCH, _LARGEST_BATCH = 384, 4096
 _FEWEST_UPDATES = 200  # in an epoch, before a batch may grow
 
 
-def largest_batch() -> int:
+def _largest_batch() -> int:
     """A CPU gains little from a large batch. A card does, as far as its memory goes."""
     return min(max(128 * card_gigabytes(), _SMALLEST_BATCH), _LARGEST_BATCH)
 
 
 def suited_batch(pieces: int) -> int:
     """For an epoch of this many pieces. A small corpus needs many updates more than it needs speed."""
-    return min(max(pieces // _FEWEST_UPDATES, _SMALLEST_BATCH), largest_batch())
+    return min(max(pieces // _FEWEST_UPDATES, _SMALLEST_BATCH), _largest_batch())
+
+
+def batch_range() -> int | tuple[int, int]:
+    """All that `suited_batch` depends on, but for the corpus."""
+    return _SMALLEST_BATCH if _largest_batch() == _SMALLEST_BATCH else (_SMALLEST_BATCH, _largest_batch())
 
 
 def plan_batches(lengths: Sequence[int], epochs: int, budget: int, seed: int) -> list[list[int]]:
