@@ -6,7 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
-from xlmr_transfer.corpora.loading import keep_types
 from xlmr_transfer.experiments.contest import predict, stage_logs
 from xlmr_transfer.experiments.data import RunData
 from xlmr_transfer.experiments.models import Model
@@ -69,18 +68,19 @@ def _mistakes(
     """Every arm's errors, and some sentences as the control and its nearest rival read them."""
     ranked = sorted(arms, key=lambda arm: (arm != results.control, -results.selection[arm]))
     spans: dict[str, list[list[Span]]] = {name: [] for name in [GOLD, *ranked]}
-    sentences = []
+    sentences: list[dict[str, Any]] = []
     for part in data.development:
         scored, first = scored_types(part, types), len(spans[GOLD])
         found = {arm: predict(model, [part], arm)[0] for arm, model in arms.items()}
-        for name, rows in (found | {GOLD: [row.spans for row in keep_types(part.sentences, scored)]}).items():
+        for name, rows in (found | {GOLD: [row.spans for row in part.sentences]}).items():
             rows = [[Span(*span[:3]) for span in row if span.type in scored] for row in rows]
             spans[name] += map(joined, rows) if data.config.score_as_io else rows
-        rows_shown = (
-            {"lang": part.lang, "tokens": row.tokens, "spans": {name: spans[name][at] for name in [GOLD, *ranked[:2]]}}
+        shown = [
+            {"lang": part.lang, "tokens": row.tokens, "spans": readings}
             for at, row in enumerate(part.sentences, first)
-        )
-        sentences += _spread([row for row in rows_shown if any(row["spans"].values())], _SENTENCES_OF_A_PART)  # type: ignore[attr-defined]
+            if any((readings := {name: spans[name][at] for name in [GOLD, *ranked[:2]]}).values())
+        ]
+        sentences += _spread(shown, _SENTENCES_OF_A_PART)
     return {arm: count_kinds(spans[GOLD], spans[arm]) for arm in arms}, sentences
 
 

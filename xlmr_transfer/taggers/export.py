@@ -60,7 +60,7 @@ def _card(name: str, precision: str, pieces: int) -> ModelCard:
         "Any scores above are those of the model before the export.\n",
         ignore_metadata_errors=True,
     )
-    card.data.library_name, card.data["inference"], card.data["widget"] = "xlmr-transfer", False, None
+    card.data["library_name"], card.data["inference"], card.data["widget"] = "xlmr-transfer", False, None
     return card
 
 
@@ -72,7 +72,7 @@ def _write_graph(model: Any, path: Path, precision: ExportPrecision) -> None:
     logging.disable(logging.WARNING)  # both tools give advice that is not the user's to follow
     try:
         with warnings.catch_warnings(action="ignore"), TemporaryDirectory(dir=path.parent) as scratch:
-            program = torch.onnx.export(
+            program: Any = torch.onnx.export(
                 model, kwargs=example, dynamic_shapes=shapes, output_names=["logits"], verbose=False
             )
             for node in program.model.graph.all_nodes():

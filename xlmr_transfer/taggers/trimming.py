@@ -31,7 +31,7 @@ def pieces_to_keep(tokenizer: Any, text: Sequence[Words], most: int = MOST_PIECE
     kept |= {row for row, (piece, _) in enumerate(model["vocab"]) if len(piece) == 1}
     kept |= set(tokenizer.get_added_vocab().values())
     for row in sorted(range(len(spellings)), key=lambda row: -model["vocab"][row][1]):
-        if len(kept) < most and alphabet.issuperset(filter(str.isalpha, spellings[row].lower())):
+        if len(kept) < most and all(sign in alphabet or not sign.isalpha() for sign in spellings[row].lower()):
             kept.add(row)
     return sorted(kept)
 
