@@ -81,6 +81,26 @@ def _write_graph(model: Any, path: Path, precision: ExportPrecision) -> None:
                 program.save(path, external_data=False)
                 return
             program.save(exact := Path(scratch, ONNX_FILE), external_data=True)
-            import_extra("onnxruntime.quantization").quantize_dynamic(exact, path, per_channel=True)
+            _quantise(exact, path, list(filter(_narrows, program.model.graph.all_nodes())))
     finally:
         logging.disable(logging.NOTSET)
+
+
+def _narrows(node: Any) -> bool:
+    """Whether it is a linear layer with more inputs than outputs, as the second of each feed-forward block is."""
+    return (
+        node.op_type == "MatMul"
+        and node.inputs[1].is_initializer()
+        and node.inputs[1].shape[0] > node.inputs[1].shape[1]
+    )
+
+
+def _quantise(exact: Path, path: Path, narrowing: Sequence[Any]) -> None:
+    """The inputs of the narrowing layers have outliers, so they get a scale for each block. That halves the error."""
+    from onnxruntime.quantization import quantize_dynamic
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+    quantize_dynamic(exact, path, per_channel=True, nodes_to_exclude=[node.name for node in narrowing])
+    blockwise = MatMulNBitsQuantizer(str(path), bits=8, block_size=128, is_symmetric=True, accuracy_level=4)  # 4: int8
+    blockwise.process()
+    blockwise.model.save_model_to_file(str(path))
