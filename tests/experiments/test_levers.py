@@ -27,6 +27,13 @@ def test_the_methods_follow_from_what_the_user_has(config):
     assert list(arms_of(config)) == ["control", "joint"]
 
 
+@pytest.mark.parametrize(("sentences", "epochs"), [(20_000, 3), (3000, 12), (100, 20)])
+def test_a_small_donor_gets_more_epochs(config, tmp_path, sentences, epochs):
+    donor = write(tmp_path, {"a.conll": "Jan B-PER\nje O\n\n" * sentences}) / "a.conll"
+    arms = arms_of(config, donors=[f"{donor}:pl@all"], donor_epochs=None)
+    assert arms["control"].parents[0].settings.epochs == epochs
+
+
 def test_joint_training_goes_on_from_the_donors_and_repeats_a_few_recipient_sentences(config):
     arms = arms_of(config, recipients=["starter:ru,cs"], recipient_words=100)
     assert arms["joint"].parents[0].title == "donor"

@@ -19,6 +19,8 @@ from xlmr_transfer.surgery.guarded import STRENGTHS
 from xlmr_transfer.text.spans import label_names
 
 _LEAST_DONOR_WORDS = 4000
+# Three epochs over a small corpus are too few updates for a new head to settle.
+_LEAST_WORDS_READ, _MOST_EPOCHS = 72_000, 20
 
 Surgery = Callable[[Model, Language], Model]
 
@@ -29,7 +31,8 @@ class TransferArms:
         self.judge = Judge(data.development, data.learnt_types, config.score_as_io)
         start = Pretrained(stages, config.model, label_names(data.learnt_types), config.seed, config.precision)
         labelled = balanced([donor.labelled for donor in data.donors])
-        self.donor = Trained(start, "donor", labelled, config.training(config.donor_epochs))
+        epochs = config.donor_epochs or min(max(3, _LEAST_WORDS_READ // count_words(labelled)), _MOST_EPOCHS)
+        self.donor = Trained(start, "donor", labelled, config.training(epochs))
         self.control = self._chain(CONTROL, lambda model, _: model)
         self.projected: list[Projected] = []
 

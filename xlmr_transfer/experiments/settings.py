@@ -88,7 +88,7 @@ class TransferConfig(ParallelSettings, RunConfig):
     )
     donor_words: int | None = setting(None, "word budget of each donor", above=0)
     recipient_words: int | None = setting(None, "word budget of each recipient", least=0)
-    donor_epochs: int = setting(3, "passes over the donors", above=0)
+    donor_epochs: int | None = setting(None, "passes over the donors: three, or more if they are small", above=0)
     recipient_epochs: int = setting(1, "passes over each recipient", least=0)
     recipient_rate_share: float = setting(0.4, "the recipients' learning rates, as a share of the donors'", above=0)
     vectors: str = setting(
