@@ -101,6 +101,10 @@ def test_tag_writes_the_same_highlighting(visit, command, tmp_path):
     assert page.locator("mark[data-type=PER]").all_inner_texts() == ["Anna Kowalska"]
 
 
+def test_the_verdict_passes_over_a_method_that_changed_nothing(tiny_run):
+    assert replace(tiny_run.results, selection={"control": 0.8, "guarded": 0.8, "wechsel": 0.5}).rival == "wechsel"
+
+
 def test_the_command_rebuilds_the_same_page(command, tiny_run, tmp_path):
     assert command("report", tiny_run.folder, "-o", tmp_path / "again.html")[0] == 0
     assert (tmp_path / "again.html").read_text() == tiny_run.report.read_text()

@@ -66,8 +66,7 @@ def _mistakes(
     results: Results, data: RunData, arms: Mapping[str, Model], types: Sequence[str]
 ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """Every arm's errors, and some sentences as the control and its nearest rival read them."""
-    ranked = sorted(arms, key=lambda arm: (arm != results.control, -results.selection[arm]))
-    spans: dict[str, list[list[Span]]] = {name: [] for name in [GOLD, *ranked]}
+    spans: dict[str, list[list[Span]]] = {name: [] for name in [GOLD, *arms]}
     sentences: list[dict[str, Any]] = []
     for part in data.development:
         scored, first = scored_types(part, types), len(spans[GOLD])
@@ -78,7 +77,7 @@ def _mistakes(
         shown = [
             {"lang": part.lang, "tokens": row.tokens, "spans": readings}
             for at, row in enumerate(part.sentences, first)
-            if any((readings := {name: spans[name][at] for name in [GOLD, *ranked[:2]]}).values())
+            if any((readings := {name: spans[name][at] for name in [GOLD, results.control, results.rival]}).values())
         ]
         sentences += _spread(shown, _SENTENCES_OF_A_PART)
     return {arm: count_kinds(spans[GOLD], spans[arm]) for arm in arms}, sentences

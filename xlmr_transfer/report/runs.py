@@ -62,11 +62,9 @@ def _run(folder: Path) -> Iterator[str]:
 
 def _verdict(results: Results) -> dict[str, Any]:
     """The best method other than the control, with its difference from it on each test corpus as a whole."""
-    methods = [arm for arm in results.selection if arm != results.control]
-    rival = max(methods, key=results.selection.__getitem__, default=results.control)
     tables = results.tests or results.development
     return {
-        "rival": rival,
+        "rival": results.rival,
         "rows": {name: [*table.values()][-1] for name, table in tables.items()},
         "is_starter": any(row["corpus"] == "starter" for row in results.data),
     }

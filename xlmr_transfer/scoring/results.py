@@ -35,6 +35,12 @@ class Results:
     def load(cls, path: Path) -> "Results":
         return cls(**read_versioned(path, FORMAT))
 
+    @property
+    def rival(self) -> str:
+        """The best method. One that only ties with the control, as a step that was not taken does, comes last."""
+        scores, control = self.selection, self.control
+        return max(scores, key=lambda arm: (arm != control, scores[arm] != scores[control], scores[arm]))
+
     def verdict(self) -> str:
         if len(self.selection) == 1:
             return f"F1 on development data: {100 * self.selection[self.best]:.1f}."
