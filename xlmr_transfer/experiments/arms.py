@@ -41,8 +41,8 @@ class TransferArms:
 
     @cached_property
     def _joint(self) -> Model:
-        config, recipients = self.config, [language.labelled for language in self.data.recipients if language.labelled]
-        if not recipients or not config.recipient_epochs:
+        config, recipients = self.config, [language.labelled for language in self.data.taught]
+        if not recipients:
             return self.control
         # Enough of the donors not to be forgotten, and no more than would drown the recipients.
         words = max(_LEAST_DONOR_WORDS, *map(count_words, recipients))

@@ -52,8 +52,8 @@ class TransferData(RunData):
         shared = ("parallel_sentences", "aligner_model", "precision", "encoding", "seed")
         self.projection = ProjectionConfig(**{name: getattr(config, name) for name in shared})
         self.parallel = self._parallel() if config.parallel and "projection" in config.methods else []
-        idle = {"joint": not (config.recipient_epochs and any(r.labelled for r in self.recipients))}
-        idle["projection"] = not self.parallel
+        self.taught = [language for language in self.recipients if language.labelled and config.recipient_epochs]
+        idle = {"joint": not self.taught, "projection": not self.parallel}
         self.methods = [method for method in config.methods if not idle.get(method)]
         config.check_arm([CONTROL, *self.methods])
         self.require_development()
