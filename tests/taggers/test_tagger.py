@@ -126,3 +126,11 @@ def test_a_new_head_depends_on_its_seed_and_not_on_the_old_head(tagger, tmp_path
     assert torch.equal(first, again)
     assert not torch.equal(first, other)
     assert EncoderNetwork.with_new_head(str(tmp_path), LABELS[:3], seed=0)([[4, 5]]).shape == (2, 3)
+
+
+def test_a_lone_quotation_mark_is_no_entity_and_no_part_of_one():
+    tagger = Tagger(lookup_network(names={"": "B-LOC", "Anna": "I-LOC"}))
+    words = ["«", "Anna", "»"]  # each mark opens with a bare `▁`, which this model takes for a place
+    assert tagger.probabilities([words])[0].argmax(axis=1).tolist() == [1, 2, 1]
+    assert tagger.tag_words([words]) == tagger.tag_corpus(to_dataset([Sentence(words, [])])) == [["O", "B-LOC", "O"]]
+    assert found(tagger.tag("«Anna»")) == [(1, 5, "LOC", "Anna")]

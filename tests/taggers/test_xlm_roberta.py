@@ -22,7 +22,8 @@ def test_a_briefly_trained_xlm_roberta_gives_whole_names_in_the_stock_pipeline_a
     network = EncoderNetwork.with_new_head("FacebookAI/xlm-roberta-base", label_names(["PER", "LOC", "ORG"]), seed=0)
     network.precision = "auto"
     sentences = [row for lang in ("ru", "be") for row in read_starter(lang)["train"] if row.spans]
-    settings = TrainingSettings(epochs=2, learning_rate=1e-4, head_learning_rate=2e-3)
+    # Long enough that each piece of both names is sure of its tag, whatever the CPU rounds.
+    settings = TrainingSettings(epochs=4, learning_rate=1e-4, head_learning_rate=2e-3)
     train(network, sentences, settings, tmp_path / "checkpoint")
     network.save(folder)
 

@@ -28,9 +28,15 @@ def test_every_piece_is_supervised_and_only_the_first_opens():
 
 
 def test_one_sentence_in_four_is_learnt_as_running_text():
+    spaced = ("▁ U r ▁ .", "B-LOC I-LOC I-LOC O O")
+    running = ("▁ U r .", "B-LOC I-LOC I-LOC O")
+    assert supervision([Sentence(["Ur", "."], [Span(0, 1, "LOC")])] * 4) == [spaced] * 3 + [running]
+
+
+def test_a_name_that_running_text_opens_with_another_piece_is_learnt_in_both_spellings():
     spaced = ("▁ « ▁ U r ▁ » ▁ .", "O O B-LOC I-LOC I-LOC O O O O")
     running = ("▁ « U r ».", "O O B-LOC I-LOC O")
-    assert supervision([Sentence(["«", "Ur", "»", "."], [Span(1, 2, "LOC")])] * 4) == [spaced] * 3 + [running]
+    assert supervision([Sentence(["«", "Ur", "»", "."], [Span(1, 2, "LOC")])] * 4) == [spaced, running] * 4
 
 
 def test_a_long_sentence_is_learnt_whole_and_an_empty_one_is_skipped():

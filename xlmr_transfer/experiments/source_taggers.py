@@ -16,7 +16,7 @@ from xlmr_transfer.experiments.projection_data import ProjectionData
 from xlmr_transfer.experiments.scoreboard import score_part, scored_types
 from xlmr_transfer.experiments.stages import Stages, stage_key
 from xlmr_transfer.taggers.tagger import Tagger
-from xlmr_transfer.text.decoding import decode, type_probabilities
+from xlmr_transfer.text.decoding import type_probabilities
 from xlmr_transfer.text.spans import label_names, types_in
 
 _SCHEMA = pa.schema({"shares": pa.list_(pa.float32()), "entities": pa.list_(pa.int32())})
@@ -76,8 +76,9 @@ class SourceTaggers:
         done = 0
         for chunk in chunks(sentences):
             done += len(chunk)
-            for output in tagger.probabilities(chunk, shared_as=f"{title}, to {done:,} of {len(sentences):,}"):
+            outputs = tagger.probabilities(chunk, shared_as=f"{title}, to {done:,} of {len(sentences):,}")
+            for words, output in zip(chunk, outputs, strict=True):
                 entities = np.full(len(output), -1, np.int32)
-                for number, span in enumerate(decode(output, tagger.labels)):
+                for number, span in enumerate(tagger.spans(words, output)):
                     entities[span.start : span.end] = number
                 yield {"shares": (type_probabilities(output) @ merge).ravel(), "entities": entities}

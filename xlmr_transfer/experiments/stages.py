@@ -19,7 +19,7 @@ WEIGHTS_FILE = "weights.safetensors"
 _UNFINISHED = ".unfinished.safetensors"
 
 # Raise a kind's version when its code changes what it writes; its stages and all later ones are then redone.
-_VERSIONS = {"start": 1, "train": 1, "edit": 1, "tags": 1, "source-tags": 1, "links": 1, "choice": 1, "run": 1}
+_VERSIONS = {"start": 1, "train": 2, "edit": 1, "tags": 2, "source-tags": 2, "links": 1, "choice": 1, "run": 1}
 
 
 def stage_key(kind: str, *inputs: Any) -> str:

@@ -22,8 +22,9 @@ from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.taggers.onnx import EXPORT_KEY, OnnxNetwork
 from xlmr_transfer.text.decoding import as_iob2, decode, type_probabilities
+from xlmr_transfer.text.enclosures import paired
 from xlmr_transfer.text.sentences import split_sentences
-from xlmr_transfer.text.spans import Offsets, label_names, outermost, to_characters, to_tags, to_words, types_in
+from xlmr_transfer.text.spans import Offsets, Span, label_names, outermost, to_characters, to_tags, to_words, types_in
 from xlmr_transfer.text.words import split_words
 
 # Words read ahead when streaming: enough to form batches of like lengths.
@@ -100,10 +101,16 @@ class Tagger:
         )
         return [as_iob2(output.reshape(-1, len(labels)), labels) for output in outputs]
 
+    def spans(self, words: Words, probabilities: np.ndarray) -> list[Span]:
+        """The entities of one sentence, from its `probabilities`."""
+        return list(paired(decode(probabilities, self.labels), words))
+
     def tag_words(self, sentences: Sequence[Words], *, shared_as: str | None = None) -> list[list[str]]:
         """One IOB2 tag for each word of each sentence."""
         outputs = self.probabilities(sentences, shared_as=shared_as)
-        return [to_tags(decode(output, self.labels), len(output)) for output in outputs]
+        return [
+            to_tags(self.spans(words, output), len(words)) for words, output in zip(sentences, outputs, strict=True)
+        ]
 
     def tag_corpus(self, rows: Dataset, title: str = "tagging") -> list[list[str]]:
         """One IOB2 tag for each token of each row. The processes divide the work: all must make this call.
@@ -118,8 +125,7 @@ class Tagger:
         ]
         outputs = self.probabilities(words, shared_as=title)
         tags = []
-        for sentence, found, output in zip(sentences, offsets, outputs, strict=True):
-            spans = decode(output, self.labels)
+        for sentence, found, spans in zip(sentences, offsets, map(self.spans, words, outputs), strict=True):
             if sentence.text and sentence.offsets:
                 moved = (to_words(to_characters(span, found), sentence.offsets) for span in spans)
                 spans = outermost(span for span in moved if span.end > span.start)
@@ -156,9 +162,9 @@ class Tagger:
         """Add the entities of each sentence to the list that comes with it."""
         words = [[text[start:end] for start, end in offsets] for text, offsets, _ in pending]
         outputs = self.probabilities(words, shared_as="" if shared else None)
-        for (text, offsets, entities), output in zip(pending, outputs, strict=True):
+        for (text, offsets, entities), sentence, output in zip(pending, words, outputs, strict=True):
             shares = type_probabilities(output)
-            for span in decode(output, self.labels):
+            for span in self.spans(sentence, output):
                 score = shares[span.start : span.end, 1 + self.types.index(span.type)].mean()
                 start, end, type_, _ = to_characters(span, offsets)
                 entities.append(

@@ -1,6 +1,6 @@
 """From labelled sentences to windows of pieces, each piece with the distribution that it should learn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -15,6 +15,7 @@ from xlmr_transfer.text.spans import types_in
 # Our tagger puts a space before every word, but the stock pipeline reads `«Газпроме».` as it stands.
 # One sentence in this many is learnt in that spelling, so that a checkpoint serves both.
 _RUNNING_TEXT_EVERY = 4
+_SPLIT_AT_ONCE = 4096  # sentences; the tokenizer keeps much for each piece
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,25 @@ def piece_targets(targets: np.ndarray, words: WordPieces) -> np.ndarray:
 def make_examples(network: Network, sentences: Sequence[Sentence]) -> list[Example]:
     examples = []
     labels = network.labels
-    for remainder in range(_RUNNING_TEXT_EVERY):
-        group = sentences[remainder::_RUNNING_TEXT_EVERY]
-        running = remainder == _RUNNING_TEXT_EVERY - 1
-        split = network.split([sentence.tokens for sentence in group], as_running_text=running)
-        for sentence, pieces in zip(group, split, strict=True):
-            words = [word[: network.width] for word in pieces]
-            targets = word_targets(sentence, labels)
-            for window, _ in cut_windows([len(word) for word in words], network.width):
-                part = slice(window.start, window.stop)
-                if ids := list(chain.from_iterable(words[part])):
-                    examples.append(Example(ids, piece_targets(targets[part], words[part])))
+    for sentence, pieces in _spellings(network, sentences):
+        words = [word[: network.width] for word in pieces]
+        targets = word_targets(sentence, labels)
+        for window, _ in cut_windows([len(word) for word in words], network.width):
+            part = slice(window.start, window.stop)
+            if ids := list(chain.from_iterable(words[part])):
+                examples.append(Example(ids, piece_targets(targets[part], words[part])))
     return examples
+
+
+def _spellings(network: Network, sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, WordPieces]]:
+    for first in range(0, len(sentences), _SPLIT_AT_ONCE):
+        chunk = sentences[first : first + _SPLIT_AT_ONCE]
+        words = [sentence.tokens for sentence in chunk]
+        splits = zip(chunk, network.split(words), network.split(words, as_running_text=True), strict=True)
+        for number, (sentence, spaced, running) in enumerate(splits, first + 1):
+            if any(spaced[span.start] != running[span.start] for span in sentence.spans):
+                # In `« Газпром` the name opens with a bare `▁`, and in `«Газпром` not. Such names are too few to share.
+                yield sentence, spaced
+                yield sentence, running
+            else:
+                yield sentence, spaced if number % _RUNNING_TEXT_EVERY else running
