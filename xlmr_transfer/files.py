@@ -82,6 +82,6 @@ def read_versioned(path: Path, version: int) -> dict[str, Any]:
     return content
 
 
-def json_line(value: Any) -> str:
+def json_text(value: Any) -> str:
     """Readable in any script, and one line even to a reader that also breaks at Unicode's line separators."""
-    return json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n"
+    return json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS)

@@ -17,6 +17,14 @@ def test_tag_gives_one_object_for_each_line(command, tmp_path, monkeypatch):
     assert found == [[(0, 13, "PER"), (18, 24, "LOC")], [], [(5, 13, "LOC")]]
 
 
+def test_a_line_that_is_written_in_parts_is_one_valid_object(command, tmp_path):
+    lookup_network().save(tmp_path)
+    line = 'Anna "\\😀\t' + " " * 2**16 + "Kraków"
+    (tmp_path / "text.txt").write_text(line, encoding="utf-8")
+    tagged = json.loads(command("tag", tmp_path, tmp_path / "text.txt")[1])
+    assert (tagged["text"], [entity["text"] for entity in tagged["entities"]]) == (line, ["Anna", "Kraków"])
+
+
 def test_evaluate_gives_the_score_of_the_run(command, tiny_run):
     scores = json.loads(command("evaluate", tiny_run.best, "starter:ru", "--json")[1])
     reported = tiny_run.results.tests["starter"]["ru"][tiny_run.results.best]

@@ -3,6 +3,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModelForTokenClassification
 
+from tests.lookup import lookup_network
 from xlmr_transfer.encoding.packing import PACKABLE, run_packed
 
 
@@ -24,3 +25,11 @@ def test_packed_logits_equal_unpacked_ones_and_stock_calls_still_work(model_type
     padded = pad_sequence(sequences, batch_first=True, padding_value=config.pad_token_id)
     real = padded != config.pad_token_id
     torch.testing.assert_close(model(padded, attention_mask=real.long()).logits[real], alone, atol=1e-4, rtol=0)
+
+
+@torch.no_grad()
+def test_reading_shows_the_layers_few_lengths_since_a_kernel_is_kept_for_each():
+    model, lengths = lookup_network().model, set()
+    model.classifier.register_forward_pre_hook(lambda _, inputs: lengths.add(inputs[0].shape[1]))
+    assert [len(run_packed(model, [[5] * length])) for length in range(1, 65)] == list(range(1, 65))
+    assert lengths == {32, 64}

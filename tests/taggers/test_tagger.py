@@ -85,6 +85,20 @@ def test_a_stream_gives_whole_texts_in_order_without_reading_to_its_end(tagger, 
     assert streamed == list(zip(texts, names, strict=True))
 
 
+def test_equal_texts_stay_apart_and_no_texts_give_nothing(tagger):
+    assert [found(entities) for _, entities in tagger.tag_stream(["Anna"] * 2)] == [[(0, 4, "PER", "Anna")]] * 2
+    assert list(tagger.tag_stream([])) == []
+
+
+def test_a_long_text_gives_its_first_entity_before_the_rest_is_read(tagger, monkeypatch):
+    monkeypatch.setattr(tagger_module, "_READ_AHEAD", 6)
+    read, split = [], tagger.network.split
+    monkeypatch.setattr(tagger.network, "split", lambda sentences: read.extend(sentences) or split(sentences))
+    _, entities = next(tagger.tag_lazily(["To Anna. " * 50]))
+    assert (next(entities)["start"], len(read)) == (3, 2)
+    assert [entity["start"] for entity in entities] == list(range(12, 450, 9))
+
+
 def test_tokens_cut_at_gold_boundaries_do_not_help_the_model(tagger):
     tokens, offsets = ["Anna", "Tarnów", "-", "Kraków"], [(0, 4), (5, 11), (11, 12), (12, 18)]
     with_text = Sentence(tokens, [Span(3, 4, "LOC")], text="Anna Tarnów-Kraków", offsets=offsets)

@@ -10,6 +10,7 @@ from xlmr_transfer.cli import (
     hub_commands,
     model_commands,
     recipes,
+    tag_command,
 )
 from xlmr_transfer.cli.console import console
 from xlmr_transfer.cli.flags import Parser
@@ -18,7 +19,16 @@ from xlmr_transfer.cli.flags import Parser
 def main(argv: Sequence[str] | None = None) -> None:
     parser = Parser(prog="xlmr-transfer", description="Named-entity recognition for languages with few or no labels.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    groups = (recipes, model_commands, analysis_commands, corpus_commands, check_command, align_command, hub_commands)
+    groups = (
+        recipes,
+        tag_command,
+        model_commands,
+        analysis_commands,
+        corpus_commands,
+        check_command,
+        align_command,
+        hub_commands,
+    )
     for group in groups:
         group.register(commands)
     with console():

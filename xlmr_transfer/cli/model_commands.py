@@ -1,10 +1,6 @@
-"""The commands that use a finished model."""
+"""The commands that score and export a finished model."""
 
-import os
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +11,7 @@ from xlmr_transfer.errors import UserError
 
 
 def register(commands: Any) -> None:
-    parser = _with_model(add_command(commands, tag))
-    parser.add_argument("file", nargs="?", type=Path, help="raw text; standard input without it")
-    parser.add_argument("-o", "--output", type=Path, help="standard output without it")
-    parser.add_argument(
-        "--format",
-        choices=["jsonl", "html", "bsnlp"],
-        default="jsonl",
-        help="html: a page with highlights; bsnlp: the shared task's files",
-    )
-    parser.add_argument("--encoding", default="utf-8", help="of text with no byte-order mark")
-
-    parser = _with_model(add_command(commands, evaluate))
+    parser = with_model(add_command(commands, evaluate))
     parser.add_argument("corpus", help="SOURCE[:LANG][@SPLIT]")
     parser.add_argument("--types", nargs="+", default=[], help="score these; by default, those that both know")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
@@ -42,7 +27,7 @@ def register(commands: Any) -> None:
     parser.add_argument("--encoding", default="utf-8", help="of those files")
 
 
-def _with_model(parser: ArgumentParser) -> ArgumentParser:
+def with_model(parser: ArgumentParser) -> ArgumentParser:
     parser.add_argument("model", help="a folder or a Hub id")
     parser.add_argument(
         "--precision", choices=["float32", "bfloat16", "auto"], default="float32", help="auto is bfloat16 where native"
@@ -50,64 +35,12 @@ def _with_model(parser: ArgumentParser) -> ArgumentParser:
     return parser
 
 
-def _open_tagger(arguments: Namespace) -> Any:
+def open_tagger(arguments: Namespace) -> Any:
     from xlmr_transfer.runtime import keep_freed_memory
     from xlmr_transfer.taggers.tagger import Tagger
 
     keep_freed_memory()
     return Tagger.from_pretrained(arguments.model, precision=arguments.precision)
-
-
-def tag(arguments: Namespace) -> None:
-    """Find the entities in raw text: one JSON object for each line."""
-    from xlmr_transfer.corpora.readers.lines import stream_lines
-    from xlmr_transfer.files import json_line
-    from xlmr_transfer.report.pages import tagged_page
-
-    if arguments.output and arguments.file and arguments.output.resolve() == arguments.file.resolve():
-        raise UserError(f"{arguments.output} is also the input, and would be lost. Give -o another name.")
-    if arguments.file is None and int(os.environ.get("WORLD_SIZE", 1)) > 1:
-        raise UserError("several processes cannot share standard input. Name a file.")
-    if arguments.format == "bsnlp":
-        _tag_bsnlp(arguments)
-        return
-    with arguments.file.open("rb") if arguments.file else nullcontext(sys.stdin.buffer) as file:
-        tagger = _open_tagger(arguments)
-        lines = stream_lines(file, str(arguments.file or "standard input"), arguments.encoding)
-        # Someone who is typing wants each answer at once.
-        tagged = (
-            ((line, tagger.tag(line)) for line in lines) if file.isatty() else tagger.tag_stream(lines, shared=True)
-        )
-        if arguments.format == "html":
-            _write(arguments.output, tagged_page(tagged, tagger.types))
-        else:
-            _write(arguments.output, (json_line({"text": text, "entities": found}) for text, found in tagged))
-
-
-def _write(path: Path | None, parts: Iterable[str]) -> None:
-    """Every process goes through `parts`, and the main one writes them."""
-    from xlmr_transfer.files import output_file
-
-    with output_file(path if is_main_process() else Path(os.devnull)) as output:
-        for part in parts:
-            output.write(part.encode())
-            output.flush()
-
-
-def _tag_bsnlp(arguments: Namespace) -> None:
-    from xlmr_transfer.corpora.readers.bsnlp import Mention, format_listing, read_raw
-    from xlmr_transfer.corpora.readers.lines import visible_files
-
-    source, output = arguments.file, arguments.output
-    if source is None or (source.is_dir() and output is None):
-        raise UserError("--format bsnlp takes one raw document, or a folder of them and another folder after -o.")
-    targets = {source: output}
-    if source.is_dir():
-        targets = {file: output / f"{file.relative_to(source)}.out" for file in visible_files(source)}
-    documents = [read_raw(file, arguments.encoding) for file in targets]
-    tagged = _open_tagger(arguments).tag_stream((text for _, text in documents), shared=True)
-    for target, (doc_id, _), (_, entities) in zip(targets.values(), documents, tagged, strict=True):
-        _write(target, [format_listing(doc_id, [Mention(item["text"], item["type"]) for item in entities])])
 
 
 def evaluate(arguments: Namespace) -> None:
@@ -117,7 +50,7 @@ def evaluate(arguments: Namespace) -> None:
     corpora = open_corpora([arguments.corpus], apply_settings(ReadOptions(), arguments))
     from xlmr_transfer.experiments import evaluation
 
-    scores = evaluation.evaluate(_open_tagger(arguments), corpora, arguments.types)
+    scores = evaluation.evaluate(open_tagger(arguments), corpora, arguments.types)
     if is_main_process():
         print_scores(scores, as_json=arguments.json)
 

@@ -7,7 +7,7 @@ from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.cells import quoted_by_a_spreadsheet
 from xlmr_transfer.corpora.readers.layout import DOCUMENT_MARK
 from xlmr_transfer.corpora.rows import Splits, optional_cells
-from xlmr_transfer.files import json_line
+from xlmr_transfer.files import json_text
 
 
 def jsonl_lines(splits: Splits) -> Iterator[str]:
@@ -16,7 +16,7 @@ def jsonl_lines(splits: Splits) -> Iterator[str]:
         for row in sentences:
             record = {"id": row.id, "doc_id": row.doc_id, "lang": row.lang, "tokens": row.tokens, "ner_tags": row.tags}
             extra = optional_cells(row) | {"split": split if len(splits) > 1 else None}
-            yield json_line(record | {key: value for key, value in extra.items() if value is not None})
+            yield json_text(record | {key: value for key, value in extra.items() if value is not None}) + "\n"
 
 
 def conll_lines(splits: Splits, notes: Notes) -> Iterator[str]:

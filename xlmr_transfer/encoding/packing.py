@@ -25,6 +25,8 @@ _PACKED = "packed"
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
 # Architectures with absolute positions, whose packed output is tested. All others are padded.
 PACKABLE = ("bert", *_ROBERTAS)
+# oneDNN compiles and keeps a kernel for each length that it meets, so a long text would fill memory with them.
+_LENGTH_STEP = 32
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,9 @@ def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     if model.config.model_type not in PACKABLE:
         ids, real = (tensor.to(model.device) for tensor in pad(sequences, model.config.pad_token_id or 0))
         return model(input_ids=ids, attention_mask=real.long())[0][real]
+    pieces = sum(map(len, sequences))
+    if model.device.type == "cpu" and not torch.is_grad_enabled():
+        sequences = [*sequences, *[sequences[0][:1]] * (-pieces % _LENGTH_STEP)]
     lengths = [len(sequence) for sequence in sequences]
     if model.config._attn_implementation != _PACKED:
         model.set_attn_implementation(_PACKED)
@@ -113,4 +118,4 @@ def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
         input_ids=torch.tensor([list(chain.from_iterable(sequences))], device=model.device),
         position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),
         folding=Folding.of(lengths, model.device),
-    )[0][0]
+    )[0][0, :pieces]

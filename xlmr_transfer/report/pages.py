@@ -1,6 +1,7 @@
 """Self-contained HTML pages. The templates escape everything, so corpus text stays text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -22,6 +23,6 @@ def render(template: str, **values: Any) -> Iterator[str]:
     return environment.get_template(f"{template}.html.jinja").generate(**values)
 
 
-def tagged_page(tagged: Iterable[tuple[str, Sequence[Mapping[str, Any]]]], types: Sequence[str]) -> Iterator[str]:
-    lines = (stretches(text, [(item["start"], item["end"], item["type"]) for item in found]) for text, found in tagged)
+def tagged_page(tagged: Iterable[tuple[str, Iterable[Mapping[str, Any]]]], types: Sequence[str]) -> Iterator[str]:
+    lines = (stretches(text, map(itemgetter("start", "end", "type"), found)) for text, found in tagged)
     return render("tagged", title="Named entities", lines=lines, types=types)

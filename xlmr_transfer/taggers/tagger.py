@@ -1,10 +1,10 @@
 """The one tagger: text or words in, entities out, whatever network is behind it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from datasets import Dataset
@@ -39,6 +39,25 @@ class Entity(TypedDict):
     type: str
     text: str
     score: float
+
+
+class _RawSentence(NamedTuple):
+    text_number: int
+    text: str  # all of the text that the sentence is in
+    offsets: Offsets
+
+
+def _read_ahead(texts: Iterable[str]) -> Iterator[list[_RawSentence]]:
+    batch, words = [], 0
+    for number, text in enumerate(texts):
+        # The empty sentence at the end stands for a text that has no words.
+        for offsets in chain(split_sentences(text), [[]]):
+            batch.append(_RawSentence(number, text, offsets))
+            words += len(offsets) or 1
+            if words >= _READ_AHEAD:
+                yield batch
+                batch, words = [], 0
+    yield batch
 
 
 def _open_network(name: str) -> Network:
@@ -141,32 +160,23 @@ class Tagger:
 
         With `shared` the processes divide the work: all must go through the same texts.
         """
-        finished: list[tuple[str, list[Entity]]] = []
-        pending: list[tuple[str, Offsets, list[Entity]]] = []
-        ahead = 0
-        for text in texts:
-            entities: list[Entity] = []
-            # The empty sentence at the end makes a text with no words count as read ahead too.
-            for offsets in chain(split_sentences(text), [[]]):
-                pending.append((text, offsets, entities))
-                ahead += len(offsets) or 1
-                if ahead >= _READ_AHEAD:
-                    self._find_entities(pending, shared)
-                    yield from finished
-                    finished, pending, ahead = [], [], 0
-            finished.append((text, entities))
-        self._find_entities(pending, shared)
-        yield from finished
+        return ((text, list(entities)) for text, entities in self.tag_lazily(texts, shared=shared))
 
-    def _find_entities(self, pending: Sequence[tuple[str, Offsets, list[Entity]]], shared: bool) -> None:
-        """Add the entities of each sentence to the list that comes with it."""
-        words = [[text[start:end] for start, end in offsets] for text, offsets, _ in pending]
+    def tag_lazily(self, texts: Iterable[str], *, shared: bool = False) -> Iterator[tuple[str, Iterator[Entity]]]:
+        """As `tag_stream`, but a text's entities are found as they are taken. Take them before the next text."""
+        found = (pair for batch in _read_ahead(texts) for pair in self._find_entities(batch, shared))
+        for (_, text), sentences in groupby(found, lambda pair: (pair[0].text_number, pair[0].text)):
+            yield text, (entity for _, entities in sentences for entity in entities)
+
+    def _find_entities(
+        self, batch: Sequence[_RawSentence], shared: bool
+    ) -> Iterator[tuple[_RawSentence, list[Entity]]]:
+        words = [[sentence.text[start:end] for start, end in sentence.offsets] for sentence in batch]
         outputs = self.probabilities(words, shared_as="" if shared else None)
-        for (text, offsets, entities), sentence, output in zip(pending, words, outputs, strict=True):
-            shares = type_probabilities(output)
-            for span in self.spans(sentence, output):
-                score = shares[span.start : span.end, 1 + self.types.index(span.type)].mean()
-                start, end, type_, _ = to_characters(span, offsets)
-                entities.append(
-                    Entity(start=start, end=end, type=type_, text=text[start:end], score=round(float(score), 4))
-                )
+        for sentence, spans, output in zip(batch, map(self.spans, words, outputs), outputs, strict=True):
+            shares, entities = type_probabilities(output), []
+            for span in spans:
+                score = round(float(shares[span.start : span.end, 1 + self.types.index(span.type)].mean()), 4)
+                start, end, type_, _ = to_characters(span, sentence.offsets)
+                entities.append(Entity(start=start, end=end, type=type_, text=sentence.text[start:end], score=score))
+            yield sentence, entities

@@ -35,11 +35,12 @@ def _at_line_feeds(texts: Iterator[str]) -> Iterator[str]:
     for text in texts:
         *ends, rest = text.split("\n")
         for end in ends:
-            yield ("".join(pending) + end).rstrip("\r")
-            pending = []
+            line, pending = "".join([*pending, end]), []
+            yield line.rstrip("\r")
         pending.append(rest)
-    if last := "".join(pending).removesuffix("\r"):
-        yield last
+    line, pending = "".join(pending).removesuffix("\r"), []
+    if line:
+        yield line
 
 
 def stream_lines(file: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
