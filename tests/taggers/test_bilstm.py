@@ -52,6 +52,16 @@ def test_sentences_that_share_a_row_have_the_outputs_and_gradients_of_a_stock_ls
     torch.testing.assert_close(*gradients, atol=1e-5, rtol=1e-4)
 
 
+@torch.no_grad()
+def test_reading_uses_few_shapes_since_a_kernel_is_kept_for_each(monkeypatch):
+    network, shapes, lstm = fresh(**NO_DROPOUT), set(), torch.lstm
+    batches = [windows_of(network, [WORDS[:length]] * count) for length in range(1, 13) for count in (1, 2, 5)]
+    unrounded = list(map(network.train(), batches))
+    monkeypatch.setattr(torch, "lstm", lambda inputs, *rest: shapes.add(inputs.shape[:2]) or lstm(inputs, *rest))
+    torch.testing.assert_close(list(map(network.eval(), batches)), unrounded)
+    assert shapes == {(8, 8), (16, 8)}
+
+
 def test_recurrent_dropout_takes_the_same_units_at_every_step():
     network = fresh(dropout=0.0).train()
     network(windows_of(network, TEXT)).sum().backward()

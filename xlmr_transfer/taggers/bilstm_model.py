@@ -14,6 +14,8 @@ CASES = ("lower", "title", "upper", "mixed", "number", "other")
 
 # Added to a gate's input, this makes its sigmoid exactly zero.
 _SHUT = -1e4
+# oneDNN compiles and keeps a kernel for each shape that it meets, so a long text would fill memory with them.
+_SHAPE_STEP = 8
 
 
 class BiLstmConfig(PreTrainedConfig):
@@ -62,7 +64,7 @@ class BiLstmForTokenClassification(PreTrainedModel):
         if self.config.case_feature:
             # As long as a word vector: at length 1 it would be one input among hundreds.
             words = torch.cat([words, one_hot(cases, len(CASES)) * self.config.vector_size**0.5], dim=1)
-        places, is_gap = (tensor.to(words.device) for tensor in _lay_out(lengths))
+        places, is_gap = (tensor.to(words.device) for tensor in _lay_out(lengths, 1 if self.training else _SHAPE_STEP))
         for layer in self.layers:
             grid = words.new_zeros(is_gap.numel(), words.shape[1], dtype=dtype).index_copy(0, places, words.to(dtype))
             states = self._read(layer, grid.unflatten(0, is_gap.shape), is_gap)
@@ -94,13 +96,14 @@ class BiLstmForTokenClassification(PreTrainedModel):
             return torch.lstm(inputs, (start, start), parameters, True, 1, 0.0, torch.is_grad_enabled(), True, False)[0]
 
 
-def _lay_out(lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
-    """Fill rows as long as the longest sentence, with a gap after each sentence.
+def _lay_out(lengths: Sequence[int], multiple: int) -> tuple[Tensor, Tensor]:
+    """Fill rows as long as the longest sentence, with a gap after each sentence, and round both sizes up.
 
     Returns each word's place in the flattened [steps, rows] grid, and which places of the grid are gaps.
     """
-    steps = max(lengths)
+    steps = max(lengths) + -max(lengths) % multiple
     rows = _fill_rows([length + 1 for length in lengths], steps + 1)
+    rows += [[]] * (-len(rows) % multiple)
     places = [torch.empty(0)] * len(lengths)
     for number, row in enumerate(rows):
         step = 0
