@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from transformers import AutoTokenizer
 
-from xlmr_transfer import Tagger, UserError
+from tests.tiny import tiny_settings
+from xlmr_transfer import Tagger, TransferConfig, UserError, transfer
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.taggers.export import export
 from xlmr_transfer.taggers.trimming import pieces_to_keep
@@ -40,14 +41,17 @@ def test_the_limit_never_costs_a_piece_of_the_text(tiny_encoder):
     assert set(tokenizer(" ".join(POLISH[0]))["input_ids"]) < set(kept) < set(pieces_to_keep(tokenizer, POLISH))
 
 
-def test_the_commands_open_an_int8_export_like_any_model(command, tiny_run, tmp_path):
-    status, output, _ = command("export", tiny_run.best, "-o", tmp_path / "small", "--languages", "starter:pl,ru")
+def test_the_commands_open_an_int8_export_like_any_model(command, tiny_encoder, tmp_path):
+    # Trained until it is sure, so that rounding moves few tags.
+    settings = tiny_settings(tiny_encoder, tmp_path / "run", recipients=[], unlabelled=[], methods=[], donor_epochs=40)
+    best = transfer(TransferConfig(**settings)).best
+    status, output, _ = command("export", best, "-o", tmp_path / "small", "--languages", "starter:pl,ru")
     assert status == 0 and "MB" in output
     before, after = (
         json.loads(command("evaluate", model, "starter:pl@train", "--json")[1])["f1"]
-        for model in (tiny_run.best, tmp_path / "small")
+        for model in (best, tmp_path / "small")
     )
-    assert before > 0.1 and after == pytest.approx(before, abs=0.03)
+    assert before > 0.7 and after == pytest.approx(before, abs=0.03)
     card = (tmp_path / "small" / "README.md").read_text()
     assert "ONNX export in int8" in card and "license: apache-2.0" in card and "widget" not in card
 
