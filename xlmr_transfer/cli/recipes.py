@@ -74,9 +74,8 @@ def _show_samples(run: "Run") -> None:
     print("\nThe starter corpus is tiny and model-labelled: these scores show that the code runs, and no more.\n")
     languages = [part["lang"] for part in run.results.data if part["role"] == "test"]
     texts = [read_starter(lang)["test"][2 * i + j].text or "" for i, lang in enumerate(languages) for j in (0, 1)]
-    for text, entities in Tagger.from_pretrained(run.folder / (run.results.settings["arm"] or "best")).tag_stream(
-        texts
-    ):
+    tagger = Tagger.from_pretrained(run.folder / (run.results.settings["arm"] or "best"))
+    for text, entities in tagger.tag_stream(texts):
         for entity in reversed(entities):
             text = f"{text[: entity['start']]}[{entity['text']}|{entity['type']}]{text[entity['end'] :]}"
         print(text)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from xlmr_transfer.corpora.parallel import column_digest
+from xlmr_transfer.digests import file_digest
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.bilstm_settings import BiLstmSettings
 from xlmr_transfer.experiments.stages import Stages, stage_key
@@ -16,12 +17,9 @@ from xlmr_transfer.hub.pretrained import revision
 from xlmr_transfer.lexical.inverted_index import inverted_index_vectors
 from xlmr_transfer.lexical.sentence_encoder import SentenceEncoder
 from xlmr_transfer.lexical.static_vectors import StaticVectors, frequent_words
-from xlmr_transfer.lexical.vector_files import file_digest
 from xlmr_transfer.runtime import Precision
 
 Text = Sequence[Sequence[str]]
-
-_DIGEST_ROWS = 50_000
 
 
 class VectorStage:
@@ -52,7 +50,7 @@ def _source(
             raise UserError(
                 "inverted-index vectors need parallel text, and this run has none. Change --bilstm-vectors."
             )
-        return [kind, *map(_column_digest, parallel)], lambda: inverted_index_vectors(parallel, size, limit)
+        return [kind, *map(column_digest, parallel)], lambda: inverted_index_vectors(parallel, size, limit)
 
     def from_encoder() -> StaticVectors:
         encoder, words = SentenceEncoder(settings.bilstm_encoder, precision), frequent_words(text, limit)
@@ -78,12 +76,4 @@ def _text_digest(text: Text) -> str:
     hasher = hashlib.sha256()
     for sentence in text:
         hasher.update(json.dumps(list(sentence)).encode())
-    return hasher.hexdigest()
-
-
-def _column_digest(column: pa.ChunkedArray) -> str:
-    hasher = hashlib.sha256()
-    for start in range(0, len(column), _DIGEST_ROWS):
-        lines = pc.binary_join(column.slice(start, _DIGEST_ROWS).cast(pa.list_(pa.string())), "\t")
-        hasher.update(json.dumps(lines.to_pylist()).encode())
     return hasher.hexdigest()

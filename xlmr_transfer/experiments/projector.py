@@ -63,9 +63,8 @@ class Projector:
             measured = "F1 unknown" if (score := f1[lang]) is None else f"F1 {100 * score:.1f}"
             return f"{lang} ({measured}{f'; {similar[lang]}' if similar else ''})"
 
-        return ranked[
-            : config.source_count
-        ], f"Sources, the first {config.source_count} of: {', '.join(map(reasons, ranked))}."
+        count = config.source_count
+        return ranked[:count], f"Sources, the first {count} of: {', '.join(map(reasons, ranked))}."
 
     def project(self, config: ProjectionConfig) -> list[Sentence]:
         """The kept sentences. `config` may differ from the projector's own in how it votes and selects."""

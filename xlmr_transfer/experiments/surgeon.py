@@ -1,7 +1,7 @@
 """Each surgical method as a step of a chain. No vector is computed until an edit is missing from the cache."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -48,28 +48,25 @@ class Surgeon:
 
     def wechsel(self, model: Model, recipient: Language, k: int | None = None, *, at_random: bool = False) -> Model:
         """`at_random` deals the donor's vectors out anew: the same pieces get the same weights, on other rows."""
-        k, temperature = k or self.config.neighbours, self.config.temperature
+        k = k or self.config.neighbours
+        method = self._by_neighbours(wechsel_edits, k, at_random=at_random)
+        return self._step("random" if at_random else "wechsel", [k, self.config.temperature], method, model, recipient)
 
+    def guarded(self, model: Model, recipient: Language, strength: float) -> Model:
+        k = self.config.neighbours
+        method = self._by_neighbours(partial(guarded_edits, strength=strength), k)
+        return self._step("guarded", [k, self.config.temperature, strength], method, model, recipient)
+
+    def _by_neighbours(self, edits_of: Callable[..., list[Edit]], k: int, *, at_random: bool = False) -> Method:
         def method(text: LanguageText, already_set: set[int]) -> tuple[list[Edit], str]:
             if not self.inputs.has_vectors(text):
                 return [], ""
             donor, vectors = self._donor_space
             vectors = np.random.default_rng(0).permutation(vectors) if at_random else vectors
             own = text.vocabulary, self.inputs.piece_vectors(text)
-            return wechsel_edits(donor, vectors, *own, already_set=already_set, k=k, temperature=temperature), ""
+            return edits_of(donor, vectors, *own, already_set=already_set, k=k, temperature=self.config.temperature), ""
 
-        return self._step("random" if at_random else "wechsel", [k, temperature], method, model, recipient)
-
-    def guarded(self, model: Model, recipient: Language, strength: float) -> Model:
-        k, temperature = self.config.neighbours, self.config.temperature
-
-        def method(text: LanguageText, already_set: set[int]) -> tuple[list[Edit], str]:
-            if not self.inputs.has_vectors(text):
-                return [], ""
-            spaces = *self._donor_space, text.vocabulary, self.inputs.piece_vectors(text)
-            return guarded_edits(*spaces, strength=strength, already_set=already_set, k=k, temperature=temperature), ""
-
-        return self._step("guarded", [k, temperature, strength], method, model, recipient)
+        return method
 
     def _step(self, name: str, settings: list[Any], method: Method, model: Model, recipient: Language) -> Model:
         if not recipient.text:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from xlmr_transfer.digests import file_digest
 from xlmr_transfer.encoding.pieces import PieceSplitter
 from xlmr_transfer.experiments.data import Part
 from xlmr_transfer.experiments.settings import TransferConfig
@@ -16,7 +17,7 @@ from xlmr_transfer.hub.licences import strictest
 from xlmr_transfer.hub.pretrained import load_tokenizer, revision
 from xlmr_transfer.lexical.lexicon import Lexicon, Lexicons, lexicon_licences
 from xlmr_transfer.lexical.static_vectors import StaticVectors
-from xlmr_transfer.lexical.vector_files import VectorFiles, file_digest, vector_files
+from xlmr_transfer.lexical.vector_files import VectorFiles, vector_files
 from xlmr_transfer.surgery.spaces import EmbeddingSpace, EncoderSpace, StaticSpace
 from xlmr_transfer.surgery.vocabulary import LanguageText
 from xlmr_transfer.surgery.word_space import WordSpace

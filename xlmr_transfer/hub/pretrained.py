@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoTokenizer
 from transformers.utils import cached_file, logging
 
+from xlmr_transfer.digests import file_digest
 from xlmr_transfer.errors import UserError, first_line
 
 
@@ -69,6 +70,5 @@ def revision(name: str) -> str:
     digest = hashlib.sha256()
     for path in sorted(Path(name).iterdir()):
         if path.suffix in (".json", ".safetensors", ".onnx", ".model", ".txt"):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+            digest.update(file_digest(path).encode())
     return digest.hexdigest()

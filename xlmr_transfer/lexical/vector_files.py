@@ -1,9 +1,7 @@
 """Where a language's word vectors lie: in a published collection, or in the user's files."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from huggingface_hub.constants import ENDPOINT
@@ -58,15 +56,3 @@ def vector_files(name: str, *, aligned: bool) -> VectorFiles | None:
     if Path(name).is_file():
         raise UserError(f"--vectors needs a file for each language. Write {_LANG} for the language's code in {name}.")
     return VectorFiles(path, aligned) if _LANG in name else PUBLISHED.get(name)
-
-
-def file_digest(path: Path) -> str:
-    """Remembered while the file stays as it is: a fastText model has gigabytes, and every arm asks."""
-    status = path.stat()
-    return _digest(path.resolve(), status.st_mtime_ns, status.st_size)
-
-
-@cache
-def _digest(path: Path, *status: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

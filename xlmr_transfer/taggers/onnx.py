@@ -9,12 +9,10 @@ from typing import Any
 
 import torch
 
-from xlmr_transfer.encoding.encoder import window_width
 from xlmr_transfer.encoding.packing import pad
-from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.hub.pretrained import load_config, load_tokenizer, model_file, quietly
-from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.taggers.encoder import EncoderNetwork
 
 ONNX_FILE = "model.onnx"
 # The key in config.json that marks an export, and the format that it names.
@@ -28,14 +26,12 @@ def import_extra(module: str) -> Any:
         raise UserError(f"ONNX models need {error.name}: pip install 'xlmr-transfer[onnx]'") from error
 
 
-class OnnxNetwork(Network):
+class OnnxNetwork(EncoderNetwork):
     def __init__(self, name: str) -> None:
         config = load_config(name)
         if (found := getattr(config, EXPORT_KEY)["format"]) != FORMAT:
             raise UserError(f"{name} is an export of format {found}, not {FORMAT}. Upgrade xlmr_transfer.")
         super().__init__(SimpleNamespace(config=config), load_tokenizer(name))
-        self.splitter = PieceSplitter(self.tokenizer)
-        self.width = window_width(config, self.splitter)
         self._file = model_file(name, ONNX_FILE)
         runtime = import_extra("onnxruntime")
         options = runtime.SessionOptions()
@@ -44,9 +40,6 @@ class OnnxNetwork(Network):
             self._session = runtime.InferenceSession(self._file, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's exceptions share no other base
             raise UserError(f"cannot open {self._file}: {first_line(error)}. Export the model again.") from error
-
-    def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
-        return self.splitter.split(sentences, as_running_text=as_running_text)
 
     def forward(self, windows: Sequence[Sequence[int]]) -> torch.Tensor:
         prefix, suffix = self.splitter.prefix, self.splitter.suffix

@@ -1,6 +1,5 @@
 """Links as text: one line of zero-based `i-j` for each sentence pair."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from xlmr_transfer.corpora.readers.lines import read_lines
+from xlmr_transfer.digests import file_digest
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.projection.aligners.links import Aligner, Link, count_pairs, word_counts
 
@@ -29,8 +29,7 @@ class PharaohAligner(Aligner):
 
     @property
     def identity(self) -> dict[str, Any]:
-        with self.path.open("rb") as file:
-            return {"method": "pharaoh", "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+        return {"method": "pharaoh", "sha256": file_digest(self.path)}
 
     def align(self, source: pa.ChunkedArray, target: pa.ChunkedArray) -> Iterator[list[Link]]:
         pairs = count_pairs(source, target)
