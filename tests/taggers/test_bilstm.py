@@ -73,8 +73,8 @@ def test_recurrent_dropout_takes_the_same_units_at_every_step():
 def test_only_training_hides_known_words():
     network = fresh(word_dropout=0.5, **NO_DROPOUT)
     windows, plain = windows_of(network, TEXT), fresh(**NO_DROPOUT)
-    assert torch.equal(network.eval()(windows), plain(windows))
-    assert not torch.equal(network.train()(windows), plain(windows))
+    assert torch.equal(network.eval()(windows), plain.eval()(windows))
+    assert not torch.equal(network.train()(windows), plain.train()(windows))
 
 
 def test_each_case_has_its_feature():
