@@ -99,8 +99,9 @@ def measure(name: str, words: int, precision: str, seed: int | None) -> dict:
         network, times = trainer(*shared, int(batch), kind == "tuned") if batch else ours(*shared)
     words_a_step = epochs * count_words(sentences) / len(times)
     measured = {"words_per_second": round(words_a_step * (len(times) - 1) / (times[-1] - times[0]))}
-    measured["peak_mb"] = peak_megabytes()
-    if seed is not None:
+    if seed is None:
+        measured["peak_mb"] = peak_megabytes()
+    else:
         development, network.precision = polish("validation", 8000), precision
         tags = Tagger(network).tag_corpus(to_dataset(development))
         measured["f1"] = round(100 * entity_scores([row.tags for row in development], tags)["f1"], 1)
@@ -110,8 +111,8 @@ def measure(name: str, words: int, precision: str, seed: int | None) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--precision", default="auto")
-    parser.add_argument("--words", type=int, default=3000)
-    parser.add_argument("--batches", type=int, nargs="+", default=[8, 16, 32])
+    parser.add_argument("--words", type=int, default=12_000)
+    parser.add_argument("--batches", type=int, nargs="+", default=[8, 16])
     parser.add_argument("--f1", type=int, nargs="+", metavar="SEED")
     arguments = parser.parse_args()
     precision, words = resolve_precision(arguments.precision), arguments.words

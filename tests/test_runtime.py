@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -33,3 +35,14 @@ def test_the_launchers_single_thread_is_undone_but_a_users_choice_is_not(environ
 def test_products_are_in_the_chosen_precision(precision):
     with autocast(torch.device("cpu"), precision):
         assert (torch.eye(2) @ torch.eye(2)).dtype == getattr(torch, precision)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch was built without oneDNN")
+@pytest.mark.parametrize(("call", "compiled"), [("", 100), ("tune_memory()", 101)])
+def test_a_tuned_process_forgets_old_kernels(call, compiled):
+    program = f"import torch\nfrom xlmr_transfer.runtime import tune_memory\n{call}\n"
+    program += "for rows in [*range(1, 101), 1]: torch.ones(rows, 8).to_mkldnn().relu()"
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("CACHE_CAPACITY")}
+    environment["ONEDNN_VERBOSE"] = "profile_create"
+    log = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
+    assert log.stdout.count("create:cache_miss,cpu,eltwise") == compiled

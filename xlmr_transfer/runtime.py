@@ -36,8 +36,12 @@ def card_gigabytes() -> int:
     return round(torch.cuda.get_device_properties(0).total_memory / 2**30) if processes().device.type == "cuda" else 0
 
 
-def keep_freed_memory() -> None:
-    """Stop glibc from handing each batch's tensors back to the kernel, only to fault them in again."""
+def tune_memory() -> None:
+    """For the whole process. Call it before any model runs, which is when oneDNN reads its settings."""
+    # oneDNN would keep 1,024 kernels, at a megabyte each. A step needs a few dozen, and the next has other shapes.
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, "64")
+    # glibc would hand each batch's tensors back to the kernel, only to fault them in again.
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3  # from malloc.h
         ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)

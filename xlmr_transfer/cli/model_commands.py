@@ -36,10 +36,10 @@ def with_model(parser: ArgumentParser) -> ArgumentParser:
 
 
 def open_tagger(arguments: Namespace) -> Any:
-    from xlmr_transfer.runtime import keep_freed_memory
+    from xlmr_transfer.runtime import tune_memory
     from xlmr_transfer.taggers.tagger import Tagger
 
-    keep_freed_memory()
+    tune_memory()
     return Tagger.from_pretrained(arguments.model, precision=arguments.precision)
 
 

@@ -23,7 +23,7 @@ from xlmr_transfer.hub.upload import prepare_repository, push_folder
 from xlmr_transfer.report.details import DETAILS_FILE
 from xlmr_transfer.report.projection import STUDY_FILE
 from xlmr_transfer.report.runs import REPORT_FILE
-from xlmr_transfer.runtime import keep_freed_memory, processes
+from xlmr_transfer.runtime import processes, tune_memory
 from xlmr_transfer.scoring.results import Results
 from xlmr_transfer.training.tracking import tracking
 
@@ -57,7 +57,7 @@ def open_stages(config: RunConfig, *, uploads_corpus: str | None = None) -> Iter
 
     `uploads_corpus` is the licence of the corpus that it uploads in place of a model.
     """
-    keep_freed_memory()
+    tune_memory()
     root = Path(config.output_dir, "stages")
     with ExitStack() as stack:
         if processes().is_main_process:

@@ -12,7 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.runtime import keep_freed_memory, processes, progress
+from xlmr_transfer.runtime import processes, progress, tune_memory
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.training.checkpoints import load_checkpoint, save_checkpoint
 from xlmr_transfer.training.examples import Example, make_examples
@@ -35,7 +35,7 @@ def train(
 ) -> list[float]:
     """Train in place and return the loss of each update. If `checkpoint` exists, go on from there."""
     state = processes()
-    keep_freed_memory()
+    tune_memory()
     # The network chooses its own precision, so that training and tagging agree.
     accelerator = Accelerator(mixed_precision="no")
     examples = make_examples(network, sentences)
