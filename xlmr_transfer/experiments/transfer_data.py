@@ -52,12 +52,16 @@ class TransferData(RunData):
         shared = ("parallel_sentences", "aligner_model", "precision", "encoding", "seed")
         self.projection = ProjectionConfig(**{name: getattr(config, name) for name in shared})
         self.parallel = self._parallel() if config.parallel and "projection" in config.methods else []
-        self.taught = [language for language in self.recipients if language.labelled and config.recipient_epochs]
         idle = {"joint": not self.taught, "projection": not self.parallel}
         self.methods = [method for method in config.methods if not idle.get(method)]
         config.check_arm([CONTROL, *self.methods])
         self.require_development()
         self._remark_on_unused(operates)
+
+    @property
+    def taught(self) -> list[Language]:
+        """The recipients that are trained on."""
+        return [language for language in self.recipients if language.labelled and self.config.recipient_epochs]
 
     def _remark_on_unused(self, operates: bool) -> None:
         config = self.config
