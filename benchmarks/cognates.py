@@ -50,7 +50,7 @@ def measure(pairs: list[tuple[str, str]], source: tuple, target: tuple, **option
 
 
 def main() -> None:
-    space, splitter = EncoderSpace(DEFAULTS.vectors), PieceSplitter(load_tokenizer(DEFAULTS.model))
+    space, splitter = EncoderSpace(DEFAULTS.vectors), PieceSplitter.of(load_tokenizer(DEFAULTS.model))
     measured = {}
     for languages in ("bg-pl", "ru-uk"):
         sides = [words_and_vectors(lang, space, splitter) for lang in languages.split("-")]

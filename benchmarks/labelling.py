@@ -13,11 +13,12 @@ from pathlib import Path
 import numpy as np
 
 from xlmr_transfer.corpora.names import CorpusName
-from xlmr_transfer.experiments.arms import TransferArms
-from xlmr_transfer.experiments.contest import predict
-from xlmr_transfer.experiments.run import open_stages
-from xlmr_transfer.experiments.scoreboard import score_tables
-from xlmr_transfer.experiments.transfer_data import TransferData
+from xlmr_transfer.evaluation.tables import score_tables
+from xlmr_transfer.experiments.comparison.arm_scores import predict
+from xlmr_transfer.experiments.comparison.run_folder import open_stages
+from xlmr_transfer.experiments.data.transfer import TransferData
+from xlmr_transfer.experiments.methods import joint
+from xlmr_transfer.experiments.methods.shared.bench import Bench
 
 LANG, SIZES = "sl", (0, 10, 100, 1000)
 
@@ -34,8 +35,8 @@ def main() -> None:
     spans = {}
     with open_stages(config) as stages:
         for size in SIZES:
-            data.recipients = [replace(recipient, labelled=drawn[:size])]
-            *_, model = TransferArms(config, data, stages).arms().values()
+            data.taught = [replace(recipient, labelled=drawn[:size])] if size else []
+            model = joint.plan(Bench(data, stages), "joint")
             spans[str(size)] = predict(model, parts, f"{size} sentences")
     tables = score_tables(parts, spans, data.learnt_types)
     shown = {

@@ -28,8 +28,9 @@ from xlmr_transfer.corpora.loading import keep_types, open_corpora
 from xlmr_transfer.corpora.rows import count_words, to_dataset
 from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.devices import device, resolve_precision
 from xlmr_transfer.hub.pretrained import load_model
-from xlmr_transfer.runtime import processes, resolve_precision
+from xlmr_transfer.processes import tune_process
 from xlmr_transfer.scoring.entities import entity_scores
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.text.spans import label_names
@@ -78,7 +79,7 @@ def trainer(
         per_device_train_batch_size=batch,
         num_train_epochs=epochs,
         bf16=precision == "bfloat16",
-        use_cpu=processes().device.type == "cpu",
+        use_cpu=device().type == "cpu",
         train_sampling_strategy="group_by_length" if tuned else "random",
         save_strategy="no",
         seed=seed,
@@ -130,4 +131,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    tune_process()
     main()

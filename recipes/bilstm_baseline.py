@@ -1,7 +1,7 @@
 """The supervised bi-LSTM on gold Polish labels, beside XLM-R."""
 
+from xlmr_transfer import BiLstmBaselineConfig
 from xlmr_transfer.cli.recipes import run_recipe
-from xlmr_transfer.experiments.bilstm_settings import BiLstmBaselineConfig
 
 settings = BiLstmBaselineConfig(
     corpora=["slavicner:pl"],

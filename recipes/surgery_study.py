@@ -1,7 +1,7 @@
 """The embedding paper's Tables 3 and 4: every method from Polish and from Russian, beside the published figures."""
 
+from xlmr_transfer import SurgeryStudyConfig
 from xlmr_transfer.cli.recipes import run_recipe
-from xlmr_transfer.experiments.surgery_study import SurgeryStudyConfig
 
 settings = SurgeryStudyConfig(
     donors=["slavicner:pl,ru"],

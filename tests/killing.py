@@ -9,7 +9,9 @@ from pkgutil import resolve_name
 from xlmr_transfer import TransferConfig, transfer
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["xlmr_transfer.experiments.arms", "xlmr_transfer.experiments.run"])
+_CONTEXT.set_forkserver_preload(
+    ["xlmr_transfer.experiments.methods.wechsel", "xlmr_transfer.experiments.comparison.run_folder"]
+)
 
 
 def _run(settings, point):

@@ -15,9 +15,8 @@ from xlmr_transfer import TransferConfig, transfer
 from xlmr_transfer.cli.main import main
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import to_dataset
-from xlmr_transfer.encoding import reading
+from xlmr_transfer.processes import process_count, wait_for_everyone
 from xlmr_transfer.projection.aligners import neural
-from xlmr_transfer.runtime import processes
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.text.spans import label_names
@@ -35,32 +34,37 @@ def train_and_tag(encoder, folder):
     rows = to_dataset(SENTENCES[:5])
     # Untrained, so that the tags are not all O.
     in_one_batch = Tagger(network).tag_corpus(rows)
-    with patch.object(reading, "batch_budget", return_value=1):
-        in_five_batches = Tagger(network).tag_corpus(rows)
-    with patch.object(reading, "batch_budget", return_value=1):
+    network.batch_pieces = 1
+    in_five_batches = Tagger(network).tag_corpus(rows)
+    rank = os.environ.get("RANK", "0")
+    with patch("xlmr_transfer.taggers.network.reading_batch", return_value=1):
         network.save(model := folder / "model")
-        processes().wait_for_everyone()
-        (text := folder / f"text-{processes().process_index}.txt").write_text(
-            "\n".join(row.text for row in SENTENCES[:5])
-        )
-        main(["tag", str(model), str(text), "-o", str(folder / f"tagged-{processes().process_index}.jsonl")])
+        wait_for_everyone()
+        (text := folder / f"text-{rank}.txt").write_text("\n".join(row.text for row in SENTENCES[:5]))
+        main(["tag", str(model), str(text), "-o", str(folder / f"tagged-{rank}.jsonl")])
         words = pa.chunked_array([[row.tokens for row in SENTENCES[:5]]])
-        with patch.object(neural, "batch_budget", return_value=1):
+        with patch.object(neural, "reading_batch", return_value=1):
             aligner = neural.NeuralAligner(encoder, precision="float32")
             links = [[list(link[:2]) for link in row] for row in aligner.align(words, words)]
     with patch.object(loop, "CHECKPOINT_SECONDS", 0):
         losses = loop.train(network, SENTENCES, SETTINGS, folder / "checkpoint.safetensors")
-    run = tiny_settings(encoder, folder / "run", donor_epochs=1, methods=["joint", "projection", "guarded"])
+    run = tiny_settings(
+        encoder, folder / "run", donor_epochs=8, development=["starter:pl"], methods=["joint", "projection", "guarded"]
+    )
     results = transfer(
         TransferConfig(**run, parallel=["starter"], parallel_sentences=20, aligner_model=encoder)
     ).results
-    supports = [scores["support"] for scores in results.tests["starter"]["ru"].values()]
+    scores = {
+        arm: [row["support"], row["precision"], row["recall"]]
+        for arm, row in results.development["starter"]["pl"].items()
+    }
     tags = [in_one_batch, in_five_batches]
     return {
-        "processes": processes().num_processes,
+        "processes": process_count(),
         "tags": tags,
         "links": links,
-        "supports": supports,
+        "scores": scores,
+        "trained": Tagger.from_pretrained(folder / "run/best").probabilities([SENTENCES[0].tokens])[0].ravel().tolist(),
         "losses": losses,
     }
 

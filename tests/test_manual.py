@@ -4,15 +4,21 @@ import io
 import re
 import shlex
 import shutil
+from ast import literal_eval
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+import xlmr_transfer
 from xlmr_transfer import TransferConfig
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.corpora.texts import TEXTS
+from xlmr_transfer.text.spans import Span
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -60,10 +66,19 @@ def test_every_command_runs(desk, command, monkeypatch, page):
         assert status == 0 and piped in output, errors
 
 
-def test_the_readmes_python_runs(desk, capsys):
+def test_the_readmes_python_finds_names_in_its_sentence(desk, capsys, monkeypatch):
     (program,) = blocks(ROOT / "README.md", "python")
+    sentence = re.search(r'\.tag\("(.*)"\)', program)[1]
+    words = re.findall(r"\w+|\.", sentence)
+    # The tiny encoder knows no language, so the stand-in corpus has to teach it these very names.
+    taught = [Sentence([*words, "i" * n], [Span(0, 2, "PER"), Span(4, 5, "LOC")]) for n in range(1, 30)]
+    read = CATALOG["slavicner"].read
+    entry = replace(CATALOG["slavicner"], read=lambda lang, _: read(lang) | {"train": deepcopy(taught)})
+    monkeypatch.setitem(CATALOG, "slavicner", entry)
+    monkeypatch.setattr(xlmr_transfer, "TransferConfig", partial(TransferConfig, learning_rate=5e-3))
     exec(program, {})
-    assert capsys.readouterr().out.startswith("[")
+    found = [(entity["text"], entity["type"]) for entity in literal_eval(capsys.readouterr().out)]
+    assert found == [("Леся Українка", "PER"), ("Звягелі", "LOC")]
 
 
 def test_the_readmes_make_targets_exist():

@@ -1,8 +1,17 @@
-"""The digest of a file, for the key of whatever is made from it."""
+"""Digests of files and of data, for the key of whatever is made from them."""
 
 import hashlib
+import json
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+
+
+def json_digest(items: Iterable[object]) -> str:
+    hasher = hashlib.sha256()
+    for item in items:
+        hasher.update(json.dumps(item, sort_keys=True).encode())
+    return hasher.hexdigest()
 
 
 def file_digest(path: Path) -> str:

@@ -2,7 +2,14 @@
 
 
 class UserError(Exception):
-    """Something the user can mend. The message is one line that names the place and the cure."""
+    """Something the user can mend. The message is one line that names the place and the cure.
+
+    Example:
+        >>> try:
+        ...     load_corpus("notes.conll")
+        ... except UserError as error:
+        ...     print(error)
+    """
 
 
 def first_line(error: BaseException) -> str:

@@ -43,6 +43,7 @@ def test_errors_of_two_models_on_the_development_split(command, models, tmp_path
     assert analysis["slices"] == {"unseen names": {"support": 3, "found": {full: 2, weak: 1}}}
     assert [row["predicted"][weak] for row in analysis["only_right"][full]] == ["[Anna|PER] Kowalska i [Kraków|PER]"]
     assert "  right: [Anna|PER] Kowalska\n  wrong: [Anna Kowalska|PER]" in command("errors", *models, corpus)[1]
+    assert "wrong: " not in command("errors", *models, corpus, "--examples", 0)[1]
 
 
 def test_a_test_split_is_studied_only_by_name(command, models, tmp_path):

@@ -4,13 +4,15 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModelForTokenClassification
 
 from tests.lookup import lookup_network
+from xlmr_transfer.encoding import packing
 from xlmr_transfer.encoding.packing import PACKABLE, run_packed
 
 
 @pytest.mark.parametrize("attention", ["eager", "sdpa"])
 @pytest.mark.parametrize("model_type", [*PACKABLE, "distilbert"])
 @torch.no_grad()
-def test_packed_logits_equal_unpacked_ones_and_stock_calls_still_work(model_type, attention):
+def test_packed_logits_equal_unpacked_ones_and_stock_calls_still_work(model_type, attention, monkeypatch):
+    monkeypatch.setattr(packing, "pays_here", torch.backends.mkldnn.is_available)
     torch.manual_seed(0)
     # Large weights, so that a wrong position or a leak between windows is far beyond rounding.
     sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
@@ -30,6 +32,7 @@ def test_packed_logits_equal_unpacked_ones_and_stock_calls_still_work(model_type
 @torch.no_grad()
 def test_reading_shows_the_layers_few_lengths_since_a_kernel_is_kept_for_each():
     model, lengths = lookup_network().model, set()
+    run_packed(model, [[5]])
     model.classifier.register_forward_pre_hook(lambda _, inputs: lengths.add(inputs[0].shape[1]))
     assert [len(run_packed(model, [[5] * length])) for length in range(1, 65)] == list(range(1, 65))
     assert lengths == {32, 64}

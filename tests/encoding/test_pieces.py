@@ -1,18 +1,18 @@
+import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import BertTokenizer
 
 from tests.lookup import lookup_tokenizer
 from xlmr_transfer.encoding.pieces import MAX_PIECES_PER_WORD, PieceSplitter
-from xlmr_transfer.encoding.reading import read_first_pieces
+from xlmr_transfer.encoding.reading import read_words
 
-SPLITTER = PieceSplitter(lookup_tokenizer())
+SPLITTER = PieceSplitter.of(lookup_tokenizer())
 
 
 def pieces_of(words, splitter=SPLITTER, **options):
-    return [splitter.tokenizer.convert_ids_to_tokens(ids) for ids in splitter.split([words], **options)[0]]
+    return [list(map(splitter.tokenizer.id_to_token, ids)) for ids in splitter.split([words], **options)[0]]
 
 
 @pytest.mark.parametrize("word", ["\u200b", "", "\u00a0", "\ufeff", "\u200d"])
@@ -50,7 +50,7 @@ def test_the_name_of_a_special_piece_is_ordinary_text(word):
 
 def test_words_do_not_join_into_a_special_piece():
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[", "]", "sep", "a"]
-    splitter = PieceSplitter(BertTokenizer(vocab={piece: row for row, piece in enumerate(vocabulary)}))
+    splitter = PieceSplitter.of(BertTokenizer(vocab={piece: row for row, piece in enumerate(vocabulary)}))
     assert (splitter.prefix, splitter.suffix) == ([2], [3])
     assert pieces_of(["[", "SEP", "]"], splitter, as_running_text=True) == [[], [], ["[UNK]"]]
 
@@ -63,11 +63,11 @@ def test_an_endless_word_is_cut_and_the_next_is_not():
 def test_each_word_is_read_at_its_first_piece(piece_counts):
     def echo(windows):
         assert max(map(len, windows)) <= 16
-        return torch.tensor([[piece] for window in windows for piece in window])
+        return np.array([[piece] for window in windows for piece in window])
 
     sentences = [
         [[100 * row + word] + [-1] * (count - 1) for word, count in enumerate(counts)]
         for row, counts in enumerate(piece_counts)
     ]
-    outputs = read_first_pieces(echo, sentences, width=16)
+    outputs = read_words(echo, sentences, width=16, batch_pieces=40)
     assert [output.ravel().tolist() for output in outputs] == [[word[0] for word in words] for words in sentences]

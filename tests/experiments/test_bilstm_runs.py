@@ -14,9 +14,10 @@ from huggingface_hub import ModelCard
 from tests.hub_stand_in import standing_in
 from xlmr_transfer import Tagger, UserError
 from xlmr_transfer.corpora.readers.starter import read_starter
-from xlmr_transfer.experiments.bilstm import bilstm
-from xlmr_transfer.experiments.bilstm_settings import BiLstmBaselineConfig
-from xlmr_transfer.experiments.stages import Stages
+from xlmr_transfer.experiments.chain.stages import Stages
+from xlmr_transfer.experiments.methods.shared.bilstm_plan import bilstm
+from xlmr_transfer.experiments.runs.bilstm_baseline import bilstm_baseline
+from xlmr_transfer.experiments.settings.bilstm import BiLstmBaselineConfig
 
 SENTENCES = read_starter("pl")["train"][:10]
 TEXT = [row.tokens for row in SENTENCES]
@@ -34,15 +35,15 @@ def config(tiny_encoder):
 
 @pytest.fixture(scope="module")
 def run(config, tmp_path_factory):
-    return replace(config, arm="bilstm", output_dir=str(tmp_path_factory.mktemp("run"))).run()
+    return bilstm_baseline(replace(config, arm="bilstm", output_dir=str(tmp_path_factory.mktemp("run"))))
 
 
 def model_of(config, folder, sentences=SENTENCES, seed=0, **sources):
-    return bilstm(Stages(folder), config, "bilstm", sentences, TYPES, seed=seed, **sources)
+    return bilstm(Stages(folder), replace(config, seed=seed), "bilstm", sentences, TYPES, **sources)
 
 
 def vectors_key(*arguments, **options):
-    return model_of(*arguments, **options).parents[0].vectors.key
+    return model_of(*arguments, **options).parents[0].vectors_key
 
 
 @pytest.mark.parametrize("vectors", ["encoder", "fasttext", "inverted-index", "file"])
@@ -52,7 +53,7 @@ def test_each_kind_of_vectors_trains_and_comes_back_from_the_cache(config, vecto
     trained, cached = (Tagger(model_of(config, tmp_path / "stages", parallel=PARALLEL).build()) for _ in range(2))
     np.testing.assert_array_equal(trained.probabilities(TEXT)[0], cached.probabilities(TEXT)[0])
     assert len(list((tmp_path / "stages").iterdir())) == 2
-    assert ("the" in trained.network.tokenizer.index.words) == (vectors == "inverted-index")
+    assert ("the" in trained.backend.tokenizer.index.words) == (vectors == "inverted-index")
 
 
 def test_vectors_are_keyed_by_what_they_come_from(config, tmp_path):
@@ -83,7 +84,7 @@ def test_vectors_are_keyed_by_what_they_come_from(config, tmp_path):
 )
 def test_a_mistake_in_the_settings_names_its_cure(config, changes, message, tmp_path):
     with pytest.raises(UserError, match=message):
-        replace(config, output_dir=str(tmp_path), **changes).run()
+        bilstm_baseline(replace(config, output_dir=str(tmp_path), **changes))
 
 
 def test_the_baseline_scores_both_arms_and_knows_no_word_of_the_test_data_alone(run):

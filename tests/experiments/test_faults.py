@@ -14,7 +14,7 @@ from tests.killing import exit_status
 from tests.reading import write
 from tests.tiny import tiny_settings
 from xlmr_transfer import Tagger, TransferConfig, UserError, transfer
-from xlmr_transfer.experiments import models
+from xlmr_transfer.experiments.chain import plans
 
 
 def settings(encoder, folder):
@@ -40,8 +40,8 @@ def files(folder):
 KILLS = {
     "inside an epoch": ("xlmr_transfer.training.loop", "_summed_loss", 4),
     "while a checkpoint is a draft": ("xlmr_transfer.training.checkpoints", "save_file", 3),
-    "while a stage is a draft": ("xlmr_transfer.experiments.models", "save_file", 2),
-    "between stages": ("xlmr_transfer.experiments.stages:Stages", "write", 1),
+    "while a stage is a draft": ("xlmr_transfer.experiments.chain.plans", "save_file", 2),
+    "between stages": ("xlmr_transfer.experiments.chain.stages:Stages", "write", 1),
     "while best is a draft": ("xlmr_transfer.taggers.network:Network", "save", 1),
 }
 
@@ -72,7 +72,7 @@ def test_a_full_disk_is_named_and_costs_neither_the_old_model_nor_the_training(c
     with files_of_at_most(len(old) - 1000), pytest.raises(UserError, match=r"cannot write .*best: .*Free some space"):
         transfer(config)
     assert best.read_bytes() == old and not list(best.parents[1].glob(".*"))
-    monkeypatch.setattr(models, "train", None)
+    monkeypatch.setattr(plans, "train", None)
     transfer(config)
     assert best.read_bytes() != old
 
@@ -104,8 +104,8 @@ def test_weights_pile_up_neither_over_arms_nor_over_runs(config, monkeypatch):
     def stored():
         return len(list(Path(config.output_dir).glob("stages/*/weights.safetensors")))
 
-    peaks, train = [], models.train
-    monkeypatch.setattr(models, "train", lambda *given, **named: peaks.append(stored()) or train(*given, **named))
+    peaks, train = [], plans.train
+    monkeypatch.setattr(plans, "train", lambda *given, **named: peaks.append(stored()) or train(*given, **named))
     methods = [f"wechsel-k{k}" for k in range(1, 9)]
     config = replace(config, recipients=["starter:ru,cs"], recipient_words=100, methods=methods, arm=None)
     transfer(config)

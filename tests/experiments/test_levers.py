@@ -3,23 +3,18 @@ from dataclasses import replace
 
 import pytest
 
+from tests.planning import arms_of
 from tests.reading import write
 from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, UserError, transfer
-from xlmr_transfer.experiments.arms import TransferArms
-from xlmr_transfer.experiments.stages import Stages
-from xlmr_transfer.experiments.transfer_data import TransferData
+from xlmr_transfer.experiments.data.transfer import TransferData
+from xlmr_transfer.experiments.runs.transfer import settle
 
 
 @pytest.fixture
 def config(tiny_encoder, tmp_path):
     settings = tiny_settings(tiny_encoder, tmp_path, donor_epochs=1, unlabelled=[], aligner_model=tiny_encoder)
     return TransferConfig(**settings | {"methods": TransferConfig().methods})
-
-
-def arms_of(config, **changes):
-    config = replace(config, **changes)
-    return TransferArms(config, TransferData(config), Stages(config.output_dir)).arms()
 
 
 def test_the_methods_follow_from_what_the_user_has(config):
@@ -49,7 +44,7 @@ def test_parallel_text_is_projected_from_the_three_nearest_labelled_languages(co
 
 
 def test_what_would_go_unused_is_said(config):
-    data = TransferData(replace(config, unlabelled=["starter:be"], parallel=["starter"], methods=["joint"]))
+    data, _ = settle(replace(config, unlabelled=["starter:be"], parallel=["starter"], methods=["joint"]))
     assert [remark.rpartition(": ")[2] for remark in data.remarks[-2:]] == [
         "--methods joint projection.",
         "--methods joint guarded.",

@@ -10,7 +10,8 @@ from tests.reading import opened, pairs, write
 from xlmr_transfer import ProjectionConfig, UserError, load_corpus, project, train_on_projection
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.experiments import projection_study, source_taggers
+from xlmr_transfer.experiments.methods.shared import source_taggers
+from xlmr_transfer.experiments.runs import projection_study
 from xlmr_transfer.text.spans import label_names, to_spans
 from xlmr_transfer.training.examples import word_targets
 

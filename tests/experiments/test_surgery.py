@@ -7,13 +7,11 @@ import numpy as np
 import pytest
 from gensim.models.fasttext import FastText, save_facebook_model
 
+from tests.planning import arms_of
 from tests.reading import write
 from tests.tiny import tiny_settings
-from xlmr_transfer import TransferConfig, UserError, transfer
+from xlmr_transfer import SurgeryStudyConfig, TransferConfig, UserError, transfer
 from xlmr_transfer.corpora.readers.starter import read_starter
-from xlmr_transfer.experiments.arms import TransferArms
-from xlmr_transfer.experiments.stages import Stages
-from xlmr_transfer.experiments.transfer_data import TransferData
 from xlmr_transfer.scoring.results import Results
 
 LANGUAGES = ("pl", "ru", "be")
@@ -22,11 +20,6 @@ LANGUAGES = ("pl", "ru", "be")
 @pytest.fixture
 def config(tiny_encoder, tmp_path):
     return TransferConfig(**tiny_settings(tiny_encoder, tmp_path / "run", donor_epochs=1, train_embeddings=False))
-
-
-def arms_of(config, **changes):
-    config = replace(config, **changes)
-    return TransferArms(config, TransferData(config), Stages(Path(config.output_dir))).arms()
 
 
 def edits_of(config, method="wechsel", **changes):
@@ -92,7 +85,7 @@ def test_a_users_dictionary_serves_one_recipient_and_the_others_cognates_are_ind
 
 
 def test_guarded_surgery_needs_no_training_and_is_never_below_the_control_on_development_data(config, monkeypatch):
-    monkeypatch.setattr("xlmr_transfer.experiments.arms.STRENGTHS", (0.1, 1.0))
+    monkeypatch.setattr("xlmr_transfer.experiments.methods.guarded.STRENGTHS", (0.1, 1.0))
     results = transfer(replace(config, methods=["guarded"], recipient_epochs=20, train_embeddings=True)).results
     assert [log["title"] for log in results.stages if "words" in log] == ["donor", "control: ru"]
     scores = results.stages[-1]["scores"]
@@ -101,7 +94,7 @@ def test_guarded_surgery_needs_no_training_and_is_never_below_the_control_on_dev
 
 
 def test_the_baseline_reads_each_language_with_a_model_of_its_own(config):
-    arms = arms_of(config, recipients=["starter:ru,cs", "be"], methods=["baseline"])
+    arms = arms_of(SurgeryStudyConfig(**vars(config)), recipients=["starter:ru,cs", "be"], methods=["baseline"])
     titles = {lang: [m.title for m in arms["baseline"].reader(lang).lineage()[1:]] for lang in ("ru", "cs", "be")}
     assert titles == {"ru": ["donor", "baseline: ru"], "cs": ["donor", "baseline: cs"], "be": ["donor"]}
 

@@ -10,8 +10,10 @@ from transformers import AutoModelForTokenClassification
 
 from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, UserError, load_corpus, transfer
-from xlmr_transfer.experiments import models
-from xlmr_transfer.experiments.transfer_data import TransferData
+from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.experiments.chain import plans
+from xlmr_transfer.experiments.comparison import arm_scores
+from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.scoring.results import Results
 from xlmr_transfer.surgery.edits import load_edits
 
@@ -26,8 +28,8 @@ def config(tiny_encoder, tmp_path):
 @pytest.fixture
 def trained(monkeypatch):
     """The title of each stage that is trained."""
-    titles, train = [], models.train
-    monkeypatch.setattr(models, "train", lambda *given, **named: titles.append(given[-1]) or train(*given, **named))
+    titles, train = [], plans.train
+    monkeypatch.setattr(plans, "train", lambda *given, **named: titles.append(given[-1]) or train(*given, **named))
     return titles
 
 
@@ -35,9 +37,28 @@ def weights(folder):
     return load_file(folder / "model.safetensors")
 
 
-def test_the_winner_on_development_data_is_a_stock_checkpoint(tiny_run):
+@pytest.mark.parametrize(("right_on_development", "winner"), [(["joint"], "joint"), (["control", "joint"], "control")])
+def test_development_data_alone_picks_the_model_in_best(config, monkeypatch, right_on_development, winner):
+    development = [row.tokens for row in read_starter("ru")["validation"]]
+
+    def predict(_, parts, arm):
+        """Each arm is wrong on the test data exactly where it is right on the development data."""
+        wanted = arm in right_on_development
+        return [
+            [row.spans if (row.tokens in development) == wanted else [] for row in part.sentences] for part in parts
+        ]
+
+    monkeypatch.setattr(arm_scores, "predict", predict)
+    config = replace(config, methods=["joint"], development=["starter:ru"])
+    run = transfer(config)
+    assert run.results.best == winner
+    for arm in ("control", "joint"):
+        folder = transfer(replace(config, arm=arm)).folder / arm
+        assert torch.equal(weights(folder)["classifier.bias"], weights(run.best)["classifier.bias"]) == (arm == winner)
+
+
+def test_the_best_model_is_a_stock_checkpoint(tiny_run):
     results = Results.load(tiny_run.folder / "results.json")
-    assert results.selection[results.best] == max(results.selection.values())
     assert set(results.tests["starter"]["ru"]["wechsel"]["difference"]) == {"value", "low", "high"}
     assert (tiny_run.best / "edits.parquet").exists() == (results.best == "wechsel")
     model, report = AutoModelForTokenClassification.from_pretrained(tiny_run.best, output_loading_info=True)
@@ -64,7 +85,7 @@ def test_the_donor_is_trained_once_and_a_repeat_trains_nothing(config, trained):
 def test_a_run_that_died_between_stages_ends_as_an_unbroken_one(config, trained, tmp_path, monkeypatch):
     unbroken = transfer(replace(config, output_dir=str(tmp_path / "unbroken"), arm="wechsel"))
     with monkeypatch.context() as patch:
-        patch.setattr(models, "save_edits", lambda *_: 1 / 0)
+        patch.setattr(plans, "save_edits", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             transfer(config)
     trained.clear()

@@ -9,7 +9,7 @@ from tests.hub_stand_in import WRITE_TOKEN
 from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, transfer
 from xlmr_transfer.cli.flags import Parser, add_settings, apply_settings
-from xlmr_transfer.experiments.command import command_line
+from xlmr_transfer.experiments.runs.command import command_line
 from xlmr_transfer.hub.model_card import Base, model_card
 from xlmr_transfer.scoring.results import Results
 
@@ -101,7 +101,7 @@ def test_local_paths_shrink_to_names_even_where_they_look_like_hub_ids(absolute,
     (tmp_path / "secret/my news.conll").touch()
     home = f"{tmp_path}/secret" if absolute else "secret"
     config = TransferConfig(donors=[f"{home}/my news.conll:pl", "org/news:be"], model=f"{home}/base", output_dir=home)
-    card = card_of(replace(RESULTS, settings=config.as_json()), command=command_line("xlmr-transfer train", config))
+    card = card_of(replace(RESULTS, settings=config.as_json()), command=command_line(config))
     assert "secret" not in card.content and card.data.base_model is None
     assert "--donors 'my news.conll:pl' org/news:be" in card.text and "--model base" in card.text
 
@@ -112,7 +112,7 @@ def test_the_command_gives_the_same_settings():
     )
     parser = Parser()
     add_settings(parser, TransferConfig())
-    words = shlex.split(command_line("xlmr-transfer train", config).replace("\\\n", ""))
+    words = shlex.split(command_line(config).replace("\\\n", ""))
     assert apply_settings(TransferConfig(), parser.parse_args(words[2:])) == config
 
 

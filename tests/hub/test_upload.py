@@ -2,7 +2,6 @@ import json
 import shlex
 import shutil
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from datasets import load_dataset
@@ -12,7 +11,7 @@ from tests.tiny import tiny_settings
 from xlmr_transfer import Tagger, TransferConfig, UserError, transfer
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import from_dataset
-from xlmr_transfer.experiments import models
+from xlmr_transfer.experiments.chain import plans
 from xlmr_transfer.hub.dataset_folder import write_dataset_folder
 from xlmr_transfer.hub.upload import push_folder
 
@@ -99,7 +98,7 @@ def test_a_run_whose_upload_fails_keeps_its_model_and_a_repeat_only_uploads(hub,
         transfer(config)
     assert (tmp_path / "run/results.json").exists()
     hub.broken = None
-    monkeypatch.setattr(models, "train", lambda *_: pytest.fail("trained again"))
+    monkeypatch.setattr(plans, "train", lambda *_: pytest.fail("trained again"))
     best = transfer(config).best
     assert hub.repositories["model", "ada/ner"].files == {name: (best / name).read_bytes() for name in MODEL_FILES}
 
@@ -127,7 +126,7 @@ def test_a_run_that_could_not_upload_does_not_start(hub, config, tmp_path, monke
 
 def test_nothing_is_sent_unless_asked_and_only_by_the_main_process(hub, config, monkeypatch):
     run = transfer(replace(config, push_to_hub=None))
-    monkeypatch.setattr("xlmr_transfer.experiments.run.processes", lambda: SimpleNamespace(is_main_process=False))
+    monkeypatch.setenv("RANK", "1")
     assert run.push_to_hub("ada/ner") is None and hub.requests == []
 
 
@@ -177,5 +176,5 @@ def test_a_tagger_takes_its_card_and_edits_along(hub, model, tmp_path):
 
 
 def test_saving_over_another_model_leaves_none_of_its_edits(model):
-    Tagger(Tagger.from_pretrained(model).network).save_pretrained(model)
+    Tagger(Tagger.from_pretrained(model).backend).save_pretrained(model)
     assert not (model / "edits.parquet").exists()

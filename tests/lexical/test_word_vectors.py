@@ -68,7 +68,7 @@ def test_the_encoders_own_capitalised_words_are_single_pieces_in_the_alphabet(ti
     encoder = SentenceEncoder(tiny_encoder)
     words = encoder.capitalised_words(set("Warsz"))
     assert "Wars" in words and set("".join(words)) <= set("Warsz")
-    assert all(word[0] == "W" and len(encoder.splitter.tokenizer.tokenize(word)) == 1 for word in words)
+    assert all(word[0] == "W" and len(encoder.splitter.split_each([word])[0]) == 1 for word in words)
 
 
 @pytest.mark.parametrize("block", [2, 100])

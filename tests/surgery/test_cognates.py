@@ -14,7 +14,7 @@ LEXICON = {"дом": ["dom", "kot"], "мост": ["most"], "мосты": ["most"
 def text():
     vocabulary = [(piece, -1.0) for piece in ["<s>", "<pad>", "</s>", "<unk>", *PIECES, "<mask>"]]
     sentences = [["Дом", "ДОМ", "дом", "дом", "дом", ",", "1"], ["мост", "мосты", "кот", "коты", "коты"]]
-    return LanguageText("ru", sentences, PieceSplitter(XLMRobertaTokenizer(vocab=vocabulary)))
+    return LanguageText("ru", sentences, PieceSplitter.of(XLMRobertaTokenizer(vocab=vocabulary)))
 
 
 def table(edits):

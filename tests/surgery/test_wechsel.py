@@ -49,7 +49,7 @@ def test_a_side_with_no_vectors_gives_no_edits(recipient, donor):
 def test_a_vocabulary_has_no_special_piece_digit_or_punctuation():
     tokenizer = lookup_tokenizer()
     words = ["Anna", "1999", "».", "Кам’янець", "b2", "😀", "\u200b", "<s>", "Anna"]
-    vocabulary = Vocabulary.of("uk", words, PieceSplitter(tokenizer))
+    vocabulary = Vocabulary.of("uk", words, PieceSplitter.of(tokenizer))
     pieces = ["▁Anna", "▁Кам'янець", "b", "s"]
     assert vocabulary == Vocabulary(
         "uk", tokenizer.convert_tokens_to_ids(pieces), pieces, ["Anna", "Кам'янець", "b", "s"]

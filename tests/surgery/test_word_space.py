@@ -18,7 +18,7 @@ VECTORS = np.random.default_rng(0).normal(size=(16, 3))
 
 
 def text_of(lang, *words):
-    return LanguageText(lang, [words], PieceSplitter(lookup_tokenizer()))
+    return LanguageText(lang, [words], PieceSplitter.of(lookup_tokenizer()))
 
 
 def piece_vectors(table, *words):

@@ -128,7 +128,7 @@ def test_empty_odd_and_long_input_gets_one_row_for_each_word(saved, precision):
     outputs = tagger.probabilities(text)
     assert [len(output) for output in outputs] == [0, 6, 601] and all(np.isfinite(o).all() for o in outputs)
     assert tagger.tag("") == [] and tagger.tag_words([]) == []
-    assert tagger.network([]).shape == tagger.network([[]]).shape == (0, len(LABELS))
+    assert tagger.backend([]).shape == tagger.backend([[]]).shape == (0, len(LABELS))
 
 
 def test_an_obscured_spelling_is_the_plain_word():

@@ -10,6 +10,7 @@ from transformers import AutoTokenizer
 from tests.tiny import tiny_settings
 from xlmr_transfer import Tagger, TransferConfig, UserError, transfer
 from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.hub.model_files import read_config
 from xlmr_transfer.taggers.export import export
 from xlmr_transfer.taggers.trimming import pieces_to_keep
 
@@ -25,7 +26,11 @@ def exact(tiny_run, tmp_path_factory):
 
 def test_a_cut_export_is_smaller_and_reads_its_language_as_before(tiny_run, exact):
     before, after = Tagger.from_pretrained(tiny_run.best), Tagger.from_pretrained(exact)
-    assert len(after.network.tokenizer) == after.network.model.config.vocab_size < 0.7 * len(before.network.tokenizer)
+    assert (
+        after.backend.splitter.tokenizer.get_vocab_size()
+        == read_config(exact)["vocab_size"]
+        < 0.7 * len(before.backend.tokenizer)
+    )
     sentences = [*POLISH[:30], [], ["i"] * 600]
     for old, new in zip(before.probabilities(sentences), after.probabilities(sentences), strict=True):
         np.testing.assert_allclose(new, old, atol=1e-4)

@@ -92,8 +92,8 @@ def test_equal_texts_stay_apart_and_no_texts_give_nothing(tagger):
 
 def test_a_long_text_gives_its_first_entity_before_the_rest_is_read(tagger, monkeypatch):
     monkeypatch.setattr(tagger_module, "_READ_AHEAD", 6)
-    read, split = [], tagger.network.split
-    monkeypatch.setattr(tagger.network, "split", lambda sentences: read.extend(sentences) or split(sentences))
+    read, split = [], tagger.backend.split
+    monkeypatch.setattr(tagger.backend, "split", lambda sentences: read.extend(sentences) or split(sentences))
     _, entities = next(tagger.tag_lazily(["To Anna. " * 50]))
     assert (next(entities)["start"], len(read)) == (3, 2)
     assert [entity["start"] for entity in entities] == list(range(12, 450, 9))
@@ -123,7 +123,7 @@ def test_a_checkpoint_with_other_labels_tags_in_iob2(labels, changes, tmp_path):
 def test_what_is_saved_tokenizes_and_tags_the_same(tagger, tmp_path):
     text = "Anna  Kowalska w «Kraków».\u00a0Warszawa <pad>"
     tagger.save_pretrained(tmp_path)
-    assert AutoTokenizer.from_pretrained(tmp_path)(text).input_ids == tagger.network.tokenizer(text).input_ids
+    assert AutoTokenizer.from_pretrained(tmp_path)(text).input_ids == tagger.backend.tokenizer(text).input_ids
     assert Tagger.from_pretrained(tmp_path).tag(text) == tagger.tag(text) != []
 
 

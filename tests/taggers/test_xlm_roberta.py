@@ -43,5 +43,5 @@ def test_a_briefly_trained_xlm_roberta_gives_whole_names_in_the_stock_pipeline_a
         assert [(words[span.start : span.end], span.type) for span in spans] == [([name], type_)]
 
     # The real normaliser turns full-width brackets into plain ones.
-    (pieces,) = tagger.network.split([["<s>", "<pad>", "＜s＞"]])
+    (pieces,) = tagger.backend.split([["<s>", "<pad>", "＜s＞"]])
     assert {piece for word in pieces for piece in word}.isdisjoint([tokenizer.bos_token_id, tokenizer.pad_token_id])

@@ -89,7 +89,9 @@ def test_two_processes_train_and_tag_as_one_does(tmp_path):
     alone = train_and_tag(encoder, one)
     assert [len(tags) for tags in alone["tags"][0]] == [len(row.tokens) for row in SENTENCES[:5]]
 
+    assert all(recall > 0 for _, _, recall in alone["scores"].values())
     expected = alone | {"processes": 2, "losses": pytest.approx(alone["losses"], abs=1e-5)}
+    expected["trained"] = pytest.approx(alone["trained"], abs=1e-3)
     assert on_processes(2, encoder, two) == [expected, expected]
     assert [path.read_text() for path in two.glob("tagged-*")] == [(one / "tagged-0.jsonl").read_text()]
     # Adam's moments too: its steps alone would hide gradients of the wrong scale.

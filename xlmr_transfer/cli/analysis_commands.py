@@ -13,23 +13,27 @@ from xlmr_transfer.errors import UserError
 
 def register(commands: Any) -> None:
     parser = add_command(commands, report)
-    parser.add_argument("runs", nargs="+", type=Path, metavar="run", help="a run's folder, or several to compare")
-    parser.add_argument("-o", "--output", type=Path, help="by default, report.html in the one run's folder")
+    parser.add_argument("runs", nargs="+", type=Path, metavar="run", help="A run's folder, or several to compare.")
+    parser.add_argument("-o", "--output", type=Path, help="The page to write. Default: report.html in the run.")
 
     parser = add_command(commands, inspect)
-    parser.add_argument("model", help="a folder or a Hub id")
-    parser.add_argument("words", nargs="+", metavar="word")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("model", help="A model, as a folder or a Hub id.")
+    parser.add_argument("words", nargs="+", metavar="word", help="A word to look up.")
+    parser.add_argument("--json", action="store_true", help="Print JSON in place of a table.")
 
     parser = add_command(commands, errors)
-    parser.add_argument("models", nargs=2, metavar="model", help="two folders or Hub ids")
-    parser.add_argument("corpus", help="SOURCE[:LANG][@SPLIT]; by default its development split")
+    parser.add_argument("models", nargs=2, metavar="model", help="Two models, as folders or Hub ids.")
+    parser.add_argument("corpus", help="A corpus, as SOURCE[:LANG][@SPLIT]. By default its development split is read.")
     parser.add_argument(
-        "--seen", nargs="+", default=[], metavar="CORPUS", help="training data; by default the corpus's"
+        "--seen",
+        nargs="+",
+        default=[],
+        metavar="CORPUS",
+        help="The corpora whose names count as seen. By default it is the corpus's training split.",
     )
-    parser.add_argument("--types", nargs="+", default=[], help="score these; by default, those that all know")
-    parser.add_argument("--examples", type=int, default=5, metavar="N", help="sentences to show for each model")
-    parser.add_argument("--json", action="store_true", help="print JSON, with all the sentences")
+    parser.add_argument("--types", nargs="+", default=[], help="Score these types. Default: those that all know.")
+    parser.add_argument("--examples", type=int, default=5, metavar="N", help="Show this many sentences for each model.")
+    parser.add_argument("--json", action="store_true", help="Print JSON, with all the sentences.")
     add_settings(parser, ReadOptions())
 
 
@@ -70,7 +74,7 @@ def errors(arguments: Namespace) -> None:
     seen = [row for corpus in open_corpora(arguments.seen, options) for row in corpus.scored("train")]
     if not arguments.seen:
         seen = [row for corpus in corpora if corpus.name.split != "train" for row in corpus.splits.get("train", [])]
-    from xlmr_transfer.experiments.evaluation import compare_errors
+    from xlmr_transfer.evaluation.models import compare_errors
     from xlmr_transfer.report.errors import error_tables
     from xlmr_transfer.taggers.tagger import Tagger
 

@@ -39,8 +39,8 @@ class _Lists:
 
 def register(commands: Any) -> None:
     parser = add_command(commands, check)
-    parser.add_argument("corpora", nargs="+", metavar="CORPUS", help="SOURCE[:LANG[,LANG]][@SPLIT]")
-    parser.add_argument("--all", action="store_true", help="list every finding and every place")
+    parser.add_argument("corpora", nargs="+", metavar="CORPUS", help="A corpus, as SOURCE[:LANG[,LANG]][@SPLIT].")
+    parser.add_argument("--all", action="store_true", help="List every finding and every place, not only the first.")
     add_settings(parser, ReadOptions())
 
 

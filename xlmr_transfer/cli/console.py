@@ -10,10 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from xlmr_transfer.errors import UserError
-
-
-def is_main_process() -> bool:
-    return os.environ.get("RANK", "0") == "0"
+from xlmr_transfer.processes import is_main_process, tune_process
 
 
 def show(result: str) -> None:
@@ -36,6 +33,7 @@ def print_scores(scores: dict[str, Any], *, as_json: bool) -> None:
 
 @contextmanager
 def console() -> Iterator[None]:
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale: JSON is UTF-8
     logger = logging.getLogger("xlmr_transfer")

@@ -13,24 +13,26 @@ from xlmr_transfer.errors import UserError
 
 def register(commands: Any) -> None:
     parser = add_command(commands, score)
-    parser.add_argument("gold")
-    parser.add_argument("predicted")
-    parser.add_argument("--predicted-column", metavar="NAME", help="the tag column of the predicted file alone")
-    parser.add_argument("--metric", choices=["entity", "bsnlp"], default="entity")
-    parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    parser.add_argument("gold", help="The corpus with the right labels.")
+    parser.add_argument("predicted", help="The same text with predicted labels.")
+    parser.add_argument("--predicted-column", metavar="NAME", help="The column of predicted tags, by name or number.")
+    parser.add_argument("--metric", choices=["entity", "bsnlp"], default="entity", help="The kind of score to give.")
+    parser.add_argument("--json", action="store_true", help="Print JSON, with scores from 0 to 1.")
     add_settings(parser, ReadOptions())
 
     parser = add_command(commands, convert)
-    parser.add_argument("corpora", nargs="+", metavar="CORPUS", help="SOURCE[:LANG][@SPLIT]; several are joined")
-    parser.add_argument("--to", choices=["jsonl", "conll", "parquet"], required=True)
-    parser.add_argument("-o", "--output", type=Path, help="for parquet a folder, unless it ends in .parquet")
-    parser.add_argument("--licence", help="of your own files, for the card of a Parquet folder, as in cc-by-4.0")
+    parser.add_argument("corpora", nargs="+", metavar="CORPUS", help="A corpus, as SOURCE[:LANG][@SPLIT], or several.")
+    parser.add_argument("--to", choices=["jsonl", "conll", "parquet"], required=True, help="The format to write.")
+    parser.add_argument("-o", "--output", type=Path, help="The file to write; for Parquet, a folder or X.parquet.")
+    parser.add_argument(
+        "--licence", help="The licence of your own files, such as cc-by-4.0, for a Parquet folder's card."
+    )
     add_settings(parser, ReadOptions())
 
 
 def score(arguments: Namespace) -> None:
     """Score a file of predictions against the gold one."""
-    from xlmr_transfer.experiments.predictions import score_bsnlp, score_entities
+    from xlmr_transfer.evaluation.prediction_files import score_bsnlp, score_entities
 
     options = apply_settings(ReadOptions(), arguments)
     if arguments.metric == "bsnlp":

@@ -33,10 +33,11 @@ def add_settings(parser: argparse.ArgumentParser, config: Any) -> None:
     for preset in _PRESETS:
         if hasattr(config, preset):
             parser.add_argument(f"--{preset}", action="store_true", help=getattr(config, preset).__doc__)
+    sentences = config.help()
     for field in fields(config):
         default = getattr(config, field.name)
         shown = " ".join(map(str, default)) if isinstance(default, list) else default
-        help_ = field.metadata["help"] + (f" (default: {shown})" if shown not in (None, "", False) else "")
+        help_ = sentences[field.name] + (f" Default: {shown}." if shown not in (None, "", False) else "")
         parser.add_argument(
             flag_of(field.name), default=argparse.SUPPRESS, help=help_.replace("%", "%%"), **_kind(field.type)
         )

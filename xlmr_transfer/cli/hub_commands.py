@@ -4,15 +4,17 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from xlmr_transfer.cli.console import is_main_process
 from xlmr_transfer.cli.flags import add_command
+from xlmr_transfer.processes import is_main_process
 
 
 def register(commands: Any) -> None:
     parser = add_command(commands, push)
-    parser.add_argument("folder", type=Path, help="of a model, a run or a data set")
-    parser.add_argument("repo", help="OWNER/NAME; created if it is missing")
-    parser.add_argument("--private", action="store_true", help="create it private, and refuse it if it is public")
+    parser.add_argument("folder", type=Path, help="The folder of a model, a run or a data set.")
+    parser.add_argument("repo", help="The repository, as OWNER/NAME. It is created if it is missing.")
+    parser.add_argument(
+        "--private", action="store_true", help="Make a new repository private, and refuse a public one."
+    )
 
 
 def push(arguments: Namespace) -> None:

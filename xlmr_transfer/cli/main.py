@@ -16,21 +16,16 @@ from xlmr_transfer.cli.console import console
 from xlmr_transfer.cli.flags import Parser
 
 
-def main(argv: Sequence[str] | None = None) -> None:
+def make_parser() -> Parser:
     parser = Parser(prog="xlmr-transfer", description="Named-entity recognition for languages with few or no labels.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    groups = (
-        recipes,
-        tag_command,
-        model_commands,
-        analysis_commands,
-        corpus_commands,
-        check_command,
-        align_command,
-        hub_commands,
-    )
-    for group in groups:
+    groups = [recipes, tag_command, model_commands, analysis_commands]
+    for group in [*groups, corpus_commands, check_command, align_command, hub_commands]:
         group.register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
     with console():
-        arguments = parser.parse_args(argv)
+        arguments = make_parser().parse_args(argv)
         arguments.run(arguments)

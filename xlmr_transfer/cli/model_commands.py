@@ -2,44 +2,53 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from xlmr_transfer.cli.console import is_main_process, print_scores
+from xlmr_transfer.cli.console import print_scores
 from xlmr_transfer.cli.flags import add_command, add_settings, apply_settings
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError
+from xlmr_transfer.processes import is_main_process
+from xlmr_transfer.settings import Precision
 
 
 def register(commands: Any) -> None:
     parser = with_model(add_command(commands, evaluate))
-    parser.add_argument("corpus", help="SOURCE[:LANG][@SPLIT]")
-    parser.add_argument("--types", nargs="+", default=[], help="score these; by default, those that both know")
-    parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    parser.add_argument("corpus", help="A corpus, as SOURCE[:LANG][@SPLIT].")
+    parser.add_argument("--types", nargs="+", default=[], help="Score these types. Default: those that both know.")
+    parser.add_argument("--json", action="store_true", help="Print JSON, with scores from 0 to 1.")
     add_settings(parser, ReadOptions())
 
     parser = add_command(commands, export)
-    parser.add_argument("model", help="a folder or a Hub id")
-    parser.add_argument("-o", "--output", type=Path, required=True, help="a new folder")
-    parser.add_argument("--precision", choices=["float32", "int8"], default="int8", help="(default: int8)")
+    parser.add_argument("model", help="A model, as a folder or a Hub id.")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="The new folder to write.")
     parser.add_argument(
-        "--languages", nargs="+", default=[], metavar="LANG", help="cut the vocabulary to these: codes, or FILE:LANG"
+        "--precision",
+        choices=["float32", "int8"],
+        default="int8",
+        help="The number format of the weights. Default: int8.",
     )
-    parser.add_argument("--encoding", default="utf-8", help="of those files")
+    parser.add_argument(
+        "--languages",
+        nargs="+",
+        default=[],
+        metavar="LANG",
+        help="Cut the vocabulary to these codes or FILE:LANG texts.",
+    )
+    parser.add_argument("--encoding", default="utf-8", help="The encoding of the files of --languages.")
 
 
 def with_model(parser: ArgumentParser) -> ArgumentParser:
-    parser.add_argument("model", help="a folder or a Hub id")
+    parser.add_argument("model", help="A model, as a folder or a Hub id.")
     parser.add_argument(
-        "--precision", choices=["float32", "bfloat16", "auto"], default="float32", help="auto is bfloat16 where native"
+        "--precision", choices=get_args(Precision), default="float32", help="`auto` is bfloat16 where that is native."
     )
     return parser
 
 
 def open_tagger(arguments: Namespace) -> Any:
-    from xlmr_transfer.runtime import tune_memory
     from xlmr_transfer.taggers.tagger import Tagger
 
-    tune_memory()
     return Tagger.from_pretrained(arguments.model, precision=arguments.precision)
 
 
@@ -48,9 +57,9 @@ def evaluate(arguments: Namespace) -> None:
     from xlmr_transfer.corpora.loading import open_corpora
 
     corpora = open_corpora([arguments.corpus], apply_settings(ReadOptions(), arguments))
-    from xlmr_transfer.experiments import evaluation
+    from xlmr_transfer.evaluation import models
 
-    scores = evaluation.evaluate(open_tagger(arguments), corpora, arguments.types)
+    scores = models.evaluate(open_tagger(arguments), corpora, arguments.types)
     if is_main_process():
         print_scores(scores, as_json=arguments.json)
 

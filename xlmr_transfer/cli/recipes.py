@@ -4,21 +4,41 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from xlmr_transfer.cli.console import console, is_main_process, show
+from xlmr_transfer.cli.console import console, show
 from xlmr_transfer.cli.flags import Parser, add_command, add_settings, apply_settings
-from xlmr_transfer.experiments.projection_settings import ProjectionConfig, ProjectionStudyConfig
-from xlmr_transfer.experiments.settings import RunConfig, TransferConfig
-from xlmr_transfer.experiments.surgery_study import SurgeryStudyConfig, surgery_study
+from xlmr_transfer.experiments.methods.table import offered
+from xlmr_transfer.experiments.settings.bilstm import BiLstmBaselineConfig
+from xlmr_transfer.experiments.settings.projection import ProjectionConfig, ProjectionStudyConfig
+from xlmr_transfer.experiments.settings.run import RunConfig
+from xlmr_transfer.experiments.settings.transfer import SurgeryStudyConfig, TransferConfig
+from xlmr_transfer.processes import is_main_process
+from xlmr_transfer.scoring.results import markdown
 
 if TYPE_CHECKING:
-    from xlmr_transfer.experiments.run import Run
+    from xlmr_transfer.experiments.comparison.run import Run
+
+# Imported when it is called, so that `--help` stays quick.
+_RUNS = {
+    TransferConfig: "transfer:transfer",
+    ProjectionConfig: "projection:train_on_projection",
+    BiLstmBaselineConfig: "bilstm_baseline:bilstm_baseline",
+    SurgeryStudyConfig: "surgery_study:surgery_study",
+    ProjectionStudyConfig: "projection_study:projection_study",
+}
 
 
 def register(commands: Any) -> None:
-    add_settings(add_command(commands, train), TransferConfig())
-    add_settings(add_command(commands, project), ProjectionConfig())
+    _add_run_flags(add_command(commands, train), TransferConfig())
+    _add_run_flags(add_command(commands, project), ProjectionConfig())
+
+
+def _add_run_flags(parser: argparse.ArgumentParser, config: RunConfig) -> None:
+    add_settings(parser, config)
+    for method in offered(config):
+        parser.add_argument_group(f"method {method.name}", method.sentence)
 
 
 def train(arguments: argparse.Namespace) -> None:
@@ -32,39 +52,36 @@ def project(arguments: argparse.Namespace) -> None:
 
 
 def run_recipe(config: RunConfig, argv: Sequence[str] | None = None) -> None:
+    """Do the run of these settings as a program: every field is a flag, and the results are printed.
+
+    Args:
+        config: The settings, such as a `TransferConfig`.
+        argv: The flags. By default they are the process's.
+
+    Example:
+        >>> run_recipe(TransferConfig(donors=["slavicner:pl"], recipients=["be"]), ["--quick"])
+    """
     with console():
         parser = Parser(description=sys.modules["__main__"].__doc__)
-        add_settings(parser, config)
+        _add_run_flags(parser, config)
         run_with_flags(config, parser.parse_args(argv))
 
 
 def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
     config = apply_settings(config, arguments)
-    if isinstance(config, ProjectionStudyConfig):
-        _study(config)
-    elif isinstance(config, SurgeryStudyConfig):
-        from xlmr_transfer.report.surgery import study_tables
+    if type(config) is ProjectionConfig and not config.methods:
+        return show(f"The projected corpus is in {resolve_name('xlmr_transfer:project')(config)}.")
+    kind = next(kind for kind in type(config).__mro__ if kind in _RUNS)
+    run = resolve_name(f"xlmr_transfer.experiments.runs.{_RUNS[kind]}")(config)
+    from xlmr_transfer.report import projection, surgery
 
-        show(study_tables(surgery_study(config)))
-    elif isinstance(config, ProjectionConfig) and not config.methods:
-        from xlmr_transfer.experiments import projection
-
-        show(f"The projected corpus is in {projection.project(config)}.")
-    else:
-        run = config.run()
-        show(f"{run.results.summary()}\nThe {run.results.best} model is in {run.best}, and the report in {run.report}.")
-        if arguments.demo and is_main_process():
-            _show_samples(run)
-
-
-def _study(config: ProjectionStudyConfig) -> None:
-    from xlmr_transfer.experiments.projection_study import projection_study
-    from xlmr_transfer.report.projection import table_2
-    from xlmr_transfer.scoring.results import markdown
-
-    show(
-        f"{markdown(table_2(projection_study(config)))}\n\nThe figures are in {Path(config.output_dir, 'report.html')}."
-    )
+    if kind is ProjectionStudyConfig:
+        page = Path(config.output_dir, "report.html")
+        return show(f"{markdown(projection.table_2(run))}\n\nThe figures are in {page}.")
+    if kind is SurgeryStudyConfig:
+        return show(surgery.study_tables(run))
+    show(f"{run.results.summary()}\nThe {run.results.best} model is in {run.best}, and the report in {run.report}.")
+    return _show_samples(run) if arguments.demo and is_main_process() else None
 
 
 def _show_samples(run: "Run") -> None:

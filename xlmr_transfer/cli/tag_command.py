@@ -8,25 +8,21 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from xlmr_transfer.cli.console import is_main_process
 from xlmr_transfer.cli.flags import add_command
 from xlmr_transfer.cli.model_commands import open_tagger, with_model
 from xlmr_transfer.errors import UserError
+from xlmr_transfer.processes import is_main_process, process_count
 
 _CHARACTERS_AT_ONCE = 1 << 16
 
 
 def register(commands: Any) -> None:
     parser = with_model(add_command(commands, tag))
-    parser.add_argument("file", nargs="?", type=Path, help="raw text; standard input without it")
-    parser.add_argument("-o", "--output", type=Path, help="standard output without it")
-    parser.add_argument(
-        "--format",
-        choices=["jsonl", "html", "bsnlp"],
-        default="jsonl",
-        help="html: a page with highlights; bsnlp: the shared task's files",
-    )
-    parser.add_argument("--encoding", default="utf-8", help="of text with no byte-order mark")
+    parser.add_argument("file", nargs="?", type=Path, help="A file of raw text. Default: standard input.")
+    parser.add_argument("-o", "--output", type=Path, help="The file to write. Default: standard output.")
+    formats = "Write JSON Lines, a page with highlights, or the files of the BSNLP shared task."
+    parser.add_argument("--format", choices=["jsonl", "html", "bsnlp"], default="jsonl", help=formats)
+    parser.add_argument("--encoding", default="utf-8", help="The encoding of text that has no byte-order mark.")
 
 
 def tag(arguments: Namespace) -> None:
@@ -36,7 +32,7 @@ def tag(arguments: Namespace) -> None:
 
     if arguments.output and arguments.file and arguments.output.resolve() == arguments.file.resolve():
         raise UserError(f"{arguments.output} is also the input, and would be lost. Give -o another name.")
-    if arguments.file is None and int(os.environ.get("WORLD_SIZE", 1)) > 1:
+    if arguments.file is None and process_count() > 1:
         raise UserError("several processes cannot share standard input. Name a file.")
     if arguments.format == "bsnlp":
         _tag_bsnlp(arguments)

@@ -178,10 +178,15 @@ def keep_types(sentences: Iterable[Sentence], types: Collection[str]) -> list[Se
 
 
 def load_corpus(*corpora: CorpusLike, seed: int = 0, **options: Any) -> DatasetDict:
-    """One or more corpora in the one row shape, as in `load_corpus("slavicner:pl")`.
+    """Read labelled corpora of any format into one `DatasetDict`, with `tokens` and IOB2 `ner_tags` in each row.
 
-    Each is a catalog name, a Hub data set, a path or a `datasets` object. One with no split gets 70/10/20 by
-    document and `seed`. `options` are those of `ReadOptions`.
+    Args:
+        corpora: Each is a catalog name, a Hub data set or a path, as `SOURCE[:LANG][@SPLIT]`, or a `datasets` object.
+        seed: The seed of the 70/10/20 split by document that a corpus gets if it has none.
+        options: `encoding`, `token_column`, `tag_column`, `scheme` and `map_types`, as the flags of those names.
+
+    Example:
+        >>> load_corpus("slavicner:uk", "notes.conll:uk", map_types=["per-loc-org"])["train"]
     """
     opened = open_corpora(corpora, ReadOptions(**options), seed)
     splits = concatenate(corpus.with_splits(seed).named_splits() for corpus in opened)

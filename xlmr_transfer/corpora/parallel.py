@@ -1,7 +1,5 @@
 """Parallel text as memory-mapped Arrow, so that millions of sentences need little memory."""
 
-import hashlib
-import json
 import mmap
 import tempfile
 from array import array
@@ -15,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from xlmr_transfer.corpora.readers.lines import read_lines
+from xlmr_transfer.digests import json_digest
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.words import split_words
 
@@ -131,7 +130,4 @@ def chunks(column: pa.ChunkedArray) -> Iterator[list[list[str]]]:
 
 
 def column_digest(column: pa.ChunkedArray) -> str:
-    hasher = hashlib.sha256()
-    for chunk in chunks(column):
-        hasher.update(json.dumps(chunk).encode())
-    return hasher.hexdigest()
+    return json_digest(chunks(column))

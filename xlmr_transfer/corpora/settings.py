@@ -8,10 +8,19 @@ from xlmr_transfer.settings import Settings, setting
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Settings):
-    encoding: str = setting("utf-8", "of text files with no byte-order mark, such as windows-1250")
-    token_column: str | int | None = setting(None, "its name, or its number from 1; by default, found from the content")
-    tag_column: str | int | None = setting(None, "its name, or its number from 1; by default, found from the content")
-    scheme: Literal["auto", "iob1", "iob2", "io", "bioes", "bilou", "bare"] = setting(
-        "auto", "of the tags; in bare, PER opens an entity and I-PER continues it"
-    )
-    map_types: list[str] = setting([], "rules such as PERS=PER, 'nam_loc*=LOC' or MISC=O, or the preset per-loc-org")
+    """How to read a corpus.
+
+    Args:
+        encoding: The encoding of text files that have no byte-order mark, such as windows-1250.
+        token_column: The column of words, by name or by number from 1. By default it is found from the content.
+        tag_column: The column of tags, by name or by number from 1. By default it is found from the content.
+        scheme: The scheme of the tags. In `bare`, PER opens an entity and I-PER continues it.
+        map_types: Rules that rename or drop entity types, such as PERS=PER, 'nam_loc*=LOC' or MISC=O, or the preset
+            per-loc-org.
+    """
+
+    encoding: str = "utf-8"
+    token_column: str | int | None = None
+    tag_column: str | int | None = None
+    scheme: Literal["auto", "iob1", "iob2", "io", "bioes", "bilou", "bare"] = "auto"
+    map_types: list[str] = setting([])

@@ -17,9 +17,3 @@ def dropout(values: Tensor, rate: float) -> Tensor:
 class QuickDropout(torch.nn.Dropout):
     def forward(self, values: Tensor) -> Tensor:
         return dropout(values, self.p) if self.training else values
-
-
-def use_quick_dropout(model: torch.nn.Module) -> None:
-    for module in model.modules():
-        if type(module) is torch.nn.Dropout:
-            module.__class__ = QuickDropout

@@ -12,6 +12,10 @@ _USUAL_ROWS = 1024
 class QuickLinear(torch.nn.Linear):
     _laid_out: tuple[object, Tensor] | None = None
 
+    def __init__(self, plain: torch.nn.Linear) -> None:
+        super().__init__(plain.in_features, plain.out_features, device="meta")
+        self.weight, self.bias = plain.weight, plain.bias
+
     def forward(self, values: Tensor) -> Tensor:
         if torch.is_grad_enabled() or values.device.type != "cpu":
             self._laid_out = None
@@ -23,9 +27,11 @@ class QuickLinear(torch.nn.Linear):
         bias = None if self.bias is None else self.bias.to(dtype)
         return torch.ops.mkldnn._linear_pointwise(values.to(dtype), self._laid_out[1], bias, "none", [], "")
 
+    def __getstate__(self) -> dict[str, object]:
+        return super().__getstate__() | {"_laid_out": None}  # oneDNN's layout cannot be pickled
 
-def use_quick_linear(model: torch.nn.Module) -> None:
-    if torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512":
-        for module in model.modules():
-            if type(module) is torch.nn.Linear:
-                module.__class__ = QuickLinear
+
+def pays_here() -> bool:
+    """The operators are private to torch: where they are missing, the plain layer stays."""
+    has_them = all(hasattr(torch.ops.mkldnn, name) for name in ("_reorder_linear_weight", "_linear_pointwise"))
+    return has_them and torch.backends.cpu.get_cpu_capability() == "AVX512"

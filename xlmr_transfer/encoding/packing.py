@@ -12,14 +12,14 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
-from xlmr_transfer.encoding.dropout import dropout, use_quick_dropout
-from xlmr_transfer.encoding.linear import use_quick_linear
-from xlmr_transfer.encoding.windows import batches_by_length
+from xlmr_transfer.encoding.dropout import QuickDropout, dropout
+from xlmr_transfer.encoding.linear import QuickLinear, pays_here
+from xlmr_transfer.encoding.pieces import PieceSplitter
+from xlmr_transfer.encoding.windows import batches_by_length, pad
 
 _PACKED = "packed"
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
@@ -95,16 +95,24 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if config.model_type in _ROBERTAS else 0
 
 
-def pad(sequences: Sequence[Sequence[int]], padding: int) -> tuple[Tensor, Tensor]:
-    """A row for each sequence, and which of its places are real."""
-    ids = pad_sequence(list(map(torch.tensor, sequences)), batch_first=True, padding_value=padding)
-    return ids, torch.arange(ids.shape[1]) < torch.tensor(list(map(len, sequences)))[:, None]
+def _use_quick_layers(model: torch.nn.Module) -> None:
+    for name, module in list(model.named_modules()):
+        if type(module) is torch.nn.Dropout:
+            model.set_submodule(name, QuickDropout(module.p).train(module.training))
+        elif type(module) is torch.nn.Linear and pays_here():
+            model.set_submodule(name, QuickLinear(module))
+
+
+def encode_windows(model: Any, splitter: PieceSplitter, windows: Sequence[Sequence[int]]) -> Tensor:
+    """Frame each window with the special pieces, run the model, and return the rows of the text's pieces."""
+    framed, is_text = splitter.frame(windows)
+    return run_packed(model, framed)[torch.tensor(is_text, device=model.device)]
 
 
 def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     """The model's first output (logits or hidden states) for every piece of the sequences, end to end."""
     if model.config.model_type not in PACKABLE:
-        ids, real = (tensor.to(model.device) for tensor in pad(sequences, model.config.pad_token_id or 0))
+        ids, real = (torch.tensor(rows, device=model.device) for rows in pad(sequences, model.config.pad_token_id or 0))
         return model(input_ids=ids, attention_mask=real.long())[0][real]
     pieces = sum(map(len, sequences))
     if model.device.type == "cpu" and not torch.is_grad_enabled():
@@ -112,8 +120,7 @@ def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     lengths = [len(sequence) for sequence in sequences]
     if model.config._attn_implementation != _PACKED:
         model.set_attn_implementation(_PACKED)
-        use_quick_dropout(model)
-        use_quick_linear(model)
+        _use_quick_layers(model)
     return model(
         input_ids=torch.tensor([list(chain.from_iterable(sequences))], device=model.device),
         position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),

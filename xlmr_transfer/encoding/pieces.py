@@ -1,7 +1,7 @@
 """Words to pieces."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import regex
@@ -15,20 +15,42 @@ WordPieces = list[list[int]]
 # Room for any real word; the rest of a longer string would only crowd its context out of the window.
 MAX_PIECES_PER_WORD = 32
 _MAX_CHARACTERS_PER_WORD = 8 * MAX_PIECES_PER_WORD
+# Longer than nearly every sentence, and half of what BERT-like models allow: attention stays cheap.
+_WIDEST_WINDOW = 256
 
 
 class PieceSplitter:
     """Runs a fast tokenizer so that every word gets a piece and no text becomes a special piece."""
 
-    def __init__(self, tokenizer: Any) -> None:
-        self.tokenizer = tokenizer
-        self._specials = regex.compile(r"\L<specials>", specials=tokenizer.all_special_tokens)
+    def __init__(self, tokenizer: Any, unknown: str | None) -> None:
+        """From a tokenizer of the `tokenizers` library, and the name of its unknown piece."""
+        self.tokenizer, self.unknown = tokenizer, tokenizer.token_to_id(unknown or "") or 0
+        specials = {row: piece.content for row, piece in tokenizer.get_added_tokens_decoder().items() if piece.special}
+        self._specials = regex.compile(r"\L<specials>", specials=specials.values())
         # The normaliser can still make one, out of `＜s＞`, and so can running text, out of `[ SEP ]`.
-        self._unknown_for = dict.fromkeys(tokenizer.all_special_ids, tokenizer.unk_token_id)
-        frame = tokenizer("a", return_special_tokens_mask=True)
-        is_special = frame["special_tokens_mask"]
-        self.prefix: list[int] = frame["input_ids"][: is_special.index(0)]
-        self.suffix: list[int] = frame["input_ids"][len(is_special) - is_special[::-1].index(0) :]
+        self.unknown_for = dict.fromkeys(specials, self.unknown)
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        frame = tokenizer.encode("a")
+        is_special = frame.special_tokens_mask
+        self.prefix: list[int] = frame.ids[: is_special.index(0)]
+        self.suffix: list[int] = frame.ids[len(is_special) - is_special[::-1].index(0) :]
+
+    @classmethod
+    def of(cls, tokenizer: Any) -> "PieceSplitter":
+        """From a tokenizer of transformers."""
+        return cls(tokenizer.backend_tokenizer, tokenizer.unk_token)
+
+    def window_width(self, config: Mapping[str, Any]) -> int:
+        """How many pieces of text fit in one reading by a model of this configuration."""
+        positions = config.get("max_position_embeddings", _WIDEST_WINDOW) - 2  # RoBERTa wastes two
+        return min(_WIDEST_WINDOW, positions) - len(self.prefix) - len(self.suffix)
+
+    def frame(self, windows: Sequence[Sequence[int]]) -> tuple[list[list[int]], list[bool]]:
+        """Each window between the special pieces; and for all their pieces, end to end, which are the text's."""
+        before, after = [False] * len(self.prefix), [False] * len(self.suffix)
+        is_text = [flag for window in windows for flag in before + [True] * len(window) + after]
+        return [[*self.prefix, *window, *self.suffix] for window in windows], is_text
 
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
         """The pieces of each word.
@@ -43,21 +65,16 @@ class PieceSplitter:
             )
             for words in sentences
         ]
-        if not joined:
-            return []
-        batch = self.tokenizer(
-            [text for text, _ in joined], add_special_tokens=False, return_offsets_mapping=True, verbose=False
-        )
-        filler = [] if as_running_text else [self.tokenizer.unk_token_id]
-        split = []
-        for (_, words), ids, offsets in zip(joined, batch["input_ids"], batch["offset_mapping"], strict=True):
+        encodings = self.tokenizer.encode_batch([text for text, _ in joined], add_special_tokens=False)
+        filler, split = [] if as_running_text else [self.unknown], []
+        for (_, words), encoding in zip(joined, encodings, strict=True):
             ends = [end for _, end in words]
             pieces: WordPieces = [[] for _ in words]
-            for piece, (start, end) in zip(ids, offsets, strict=True):
+            for piece, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
                 # By its last character, so that a piece which is only a space goes with the next word.
                 owner = bisect_left(ends, max(end, start + 1))
                 if owner < len(pieces):
-                    pieces[owner].append(self._unknown_for.get(piece, piece))
+                    pieces[owner].append(self.unknown_for.get(piece, piece))
             split.append([word[:MAX_PIECES_PER_WORD] or filler for word in pieces])
         return split
 

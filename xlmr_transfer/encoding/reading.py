@@ -5,13 +5,12 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from xlmr_transfer.encoding.pieces import WordPieces
 from xlmr_transfer.encoding.windows import batches_by_length, cut_windows
-from xlmr_transfer.runtime import card_gigabytes, share_work
+from xlmr_transfer.processes import share_work
 
-PieceModel = Callable[[Sequence[Sequence[int]]], torch.Tensor]
+PieceModel = Callable[[Sequence[Sequence[int]]], np.ndarray]
 
 
 class PieceOutputs(NamedTuple):
@@ -19,28 +18,10 @@ class PieceOutputs(NamedTuple):
     words: np.ndarray  # the word that each piece is part of
 
 
-def batch_budget() -> int:
-    """Pieces per batch when nothing is trained: enough to fill the device, and on a CPU its cache."""
-    return 1024 * min(max(card_gigabytes(), 1), 32)
-
-
-def read_first_pieces(
-    model: PieceModel, sentences: Sequence[WordPieces], width: int, *, shared_as: str | None = None
-) -> list[np.ndarray]:
-    """For each sentence, the model's output at the first piece of each word.
-
-    With `shared_as`, the title of a progress bar, the processes divide the work: all must make this call.
-    """
-    return _read(model, sentences, width, shared_as, first_only=True)
-
-
-def read_all_pieces(model: PieceModel, sentences: Sequence[WordPieces], width: int) -> list[PieceOutputs]:
+def read_all_pieces(model: PieceModel, sentences: Sequence[WordPieces], width: int, batch: int) -> list[PieceOutputs]:
     """For each sentence, the model's output at every piece."""
-    read = _read(model, sentences, width, None, first_only=False)
-    return [
-        PieceOutputs(outputs, np.arange(len(sentence)).repeat([len(pieces) for pieces in _fitted(sentence, width)]))
-        for outputs, sentence in zip(read, sentences, strict=True)
-    ]
+    owners = (np.arange(len(words)).repeat(list(map(len, _fitted(words, width)))) for words in sentences)
+    return list(map(PieceOutputs, read_words(model, sentences, width, batch, first_only=False), owners))
 
 
 def _context(width: int) -> int:
@@ -53,9 +34,18 @@ def _fitted(sentence: WordPieces, width: int) -> WordPieces:
     return [pieces[:widest] for pieces in sentence]
 
 
-def _read(
-    model: PieceModel, sentences: Sequence[WordPieces], width: int, shared_as: str | None, *, first_only: bool
+def read_words(
+    model: PieceModel,
+    sentences: Sequence[WordPieces],
+    width: int,
+    batch_pieces: int,
+    shared_as: str | None = None,
+    first_only: bool = True,
 ) -> list[np.ndarray]:
+    """For each sentence, the model's output at the first piece of each word.
+
+    With `shared_as`, the title of a progress bar, the processes divide the work: all must make this call.
+    """
     owners, windows, wanted = [], [], []
     for owner, sentence in enumerate(sentences):
         words = _fitted(sentence, width)
@@ -66,13 +56,11 @@ def _read(
             windows.append(list(chain.from_iterable(words[read.start : read.stop])))
             wanted.append(edges[:-1] if first_only else np.arange(edges[0], edges[-1]))
 
-    @torch.no_grad()
     def run(batch: list[int]) -> list[np.ndarray]:
-        output = model([windows[index] for index in batch]).cpu()
-        parts = output.split([len(windows[index]) for index in batch])
-        return [part.numpy()[wanted[index]] for index, part in zip(batch, parts, strict=True)]
+        output, ends = model([windows[index] for index in batch]), np.cumsum([len(windows[index]) for index in batch])
+        return [part[wanted[index]] for index, part in zip(batch, np.split(output, ends[:-1]), strict=True)]
 
-    batches = batches_by_length([len(window) for window in windows], batch_budget())
+    batches = batches_by_length([len(window) for window in windows], batch_pieces)
     outputs = map(run, batches) if shared_as is None else share_work(run, batches, shared_as)
     by_window = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
     by_sentence: list[list[np.ndarray]] = [[] for _ in sentences]

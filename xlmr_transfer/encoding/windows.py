@@ -2,8 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
+
+import numpy as np
 
 
 class Window(NamedTuple):
@@ -47,3 +49,12 @@ def fill_batches(order: Iterable[int], lengths: Sequence[int], budget: int) -> l
 def batches_by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
     """Batches of like lengths, the longest first, so that a shortage of memory shows at once."""
     return fill_batches(sorted(range(len(lengths)), key=lambda index: -lengths[index]), lengths, budget)
+
+
+def pad(sequences: Sequence[Sequence[int]], padding: int) -> tuple[np.ndarray, np.ndarray]:
+    """A row for each sequence, and which of its places are real."""
+    lengths = np.array(list(map(len, sequences)))
+    real = np.arange(lengths.max()) < lengths[:, None]
+    ids = np.full(real.shape, padding, np.int64)
+    ids[real] = list(chain.from_iterable(sequences))
+    return ids, real

@@ -13,7 +13,6 @@ from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE
 from xlmr_transfer.scoring.results import markdown
 
-CARD_FILE = "README.md"
 # An underscore inside a word is no markup.
 _MARKUP = re.compile(r"[\\`*\[\]|~#$]|(?<![^\W_])_|_(?![^\W_])")
 _TOKEN = re.compile(r"hf_[A-Za-z0-9]{30,}")

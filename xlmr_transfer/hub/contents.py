@@ -11,14 +11,14 @@ from yaml import YAMLError
 
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.files import read_json
-from xlmr_transfer.hub.card_text import CARD_FILE
 from xlmr_transfer.hub.licences import strictest
+from xlmr_transfer.hub.model_files import CARD_FILE
 from xlmr_transfer.scoring.results import Results
 
 Kind = Literal["model", "dataset"]
 
 BEST = "best"
-RESULTS_FILE = "results.json"
+RESULTS_FILE, REPORT_FILE = "results.json", "report.html"
 _CONFIGS = ("config.json", "tokenizer_config.json")
 _WEIGHTS = r"model(-\d+-of-\d+)?\.safetensors|model(_\w+)?\.onnx"
 # The names of the files that decide what loads. A push removes those that the folder no longer has.

@@ -15,9 +15,10 @@ from datasets import Dataset, Features, List, Value
 from xlmr_transfer.corpora.rows import Sentence, Splits, to_dataset, to_datasets, types_of
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.files import atomic
-from xlmr_transfer.hub.card_text import CARD_FILE, without_folders
+from xlmr_transfer.hub.card_text import without_folders
 from xlmr_transfer.hub.contents import dataset_files
 from xlmr_transfer.hub.dataset_card import data_file, dataset_card
+from xlmr_transfer.hub.model_files import CARD_FILE
 
 logger = logging.getLogger(__name__)
 

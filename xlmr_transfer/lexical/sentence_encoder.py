@@ -6,20 +6,21 @@ import numpy as np
 import torch
 from transformers import AutoModel
 
+from xlmr_transfer.devices import autocast, device, reading_batch
 from xlmr_transfer.encoding.packing import run_packed
 from xlmr_transfer.encoding.pieces import PieceSplitter
-from xlmr_transfer.encoding.reading import batch_budget
 from xlmr_transfer.encoding.windows import fill_batches
 from xlmr_transfer.hub.pretrained import load_model, load_tokenizer
 from xlmr_transfer.lexical.static_vectors import StaticVectors
-from xlmr_transfer.runtime import Precision, autocast, processes, progress
+from xlmr_transfer.processes import progress
+from xlmr_transfer.settings import Precision
 
 
 class SentenceEncoder:
     def __init__(self, name: str, precision: Precision = "float32") -> None:
         self.precision = precision
-        self.model = load_model(AutoModel, name)[0].to(processes().device).eval()
-        self.splitter = PieceSplitter(load_tokenizer(name))
+        self.model = load_model(AutoModel, name)[0].to(device()).eval()
+        self.splitter = PieceSplitter.of(load_tokenizer(name))
         self._vocabulary = self.splitter.tokenizer.get_vocab()
 
     def piece_vectors(self, pieces: Sequence[str], spellings: Sequence[str]) -> np.ndarray:
@@ -41,12 +42,12 @@ class SentenceEncoder:
 
     @torch.no_grad()
     def _pool(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:
-        framed = [[*self.splitter.prefix, *ids, *self.splitter.suffix] for ids in sequences]
+        framed = self.splitter.frame(sequences)[0]
         lengths = [len(ids) for ids in framed]
         vectors = np.zeros((len(framed), self.model.config.hidden_size), np.float32)
-        batches = fill_batches(range(len(framed)), lengths, batch_budget())
+        batches = fill_batches(range(len(framed)), lengths, reading_batch())
         for batch in progress("static vectors", iterable=batches, unit="batch", delay=2):
-            with autocast(self.model.device, self.precision):
+            with autocast(self.precision):
                 states = run_packed(self.model, [framed[index] for index in batch]).float()
             parts = states.split([lengths[index] for index in batch])
             vectors[batch] = torch.stack([part.mean(dim=0) for part in parts]).cpu().numpy()

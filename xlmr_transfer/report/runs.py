@@ -6,15 +6,13 @@ from typing import Any
 
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.files import atomic, read_versioned
-from xlmr_transfer.hub.contents import RESULTS_FILE
+from xlmr_transfer.hub.contents import REPORT_FILE, RESULTS_FILE
 from xlmr_transfer.report import plots, projection
 from xlmr_transfer.report.details import DETAILS_FILE, Details
 from xlmr_transfer.report.highlights import compared
 from xlmr_transfer.report.pages import render
 from xlmr_transfer.scoring.error_types import KINDS
 from xlmr_transfer.scoring.results import MEAN, Results, bsnlp_rows
-
-REPORT_FILE = "report.html"
 
 
 def write_report(folders: Sequence[Path], path: Path | None = None) -> Path:

@@ -23,13 +23,8 @@ def cognate_edits(
     edits = {}
     for (row, *more), cognate in zip(splitter.split_each(words), spelled, strict=True):
         sources = [piece for word in cognate for piece in word]
-        if (
-            not more
-            and row in editable
-            and sources not in ([], [row])
-            and splitter.tokenizer.unk_token_id not in sources
-        ):
-            piece, *source_pieces = splitter.tokenizer.convert_ids_to_tokens([row, *sources])
+        if not more and row in editable and sources not in ([], [row]) and splitter.unknown not in sources:
+            piece, *source_pieces = map(splitter.tokenizer.id_to_token, [row, *sources])
             edits[row] = Edit(recipient.lang, piece, row, source_pieces, sources, [1 / len(sources)] * len(sources))
     return [edits[row] for row in sorted(edits)]
 

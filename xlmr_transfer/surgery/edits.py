@@ -10,7 +10,6 @@ import torch
 
 from xlmr_transfer.errors import UserError
 
-EDITS_FILE = "edits.parquet"
 _FORMAT = {b"xlmr_transfer.edits": b"1"}
 _SCHEMA = pa.schema(
     {

@@ -9,15 +9,16 @@ from typing import Any
 from transformers.utils import cached_file
 
 from xlmr_transfer.encoding.pieces import PieceSplitter
+from xlmr_transfer.hub.model_files import EDITS_FILE
 from xlmr_transfer.hub.pretrained import load_tokenizer
-from xlmr_transfer.surgery.edits import EDITS_FILE, load_edits
+from xlmr_transfer.surgery.edits import load_edits
 
 logger = logging.getLogger(__name__)
 
 
 def inspect_words(model: str, words: Sequence[str]) -> list[dict[str, Any]]:
     """For each piece of each word, its row of the model's table of edits. One that was left alone has no sources."""
-    splitter = PieceSplitter(load_tokenizer(model))
+    splitter = PieceSplitter.of(load_tokenizer(model))
     try:
         edits = {edit.row: asdict(edit) for edit in load_edits(Path(cached_file(model, EDITS_FILE)))}
     except OSError:
@@ -25,7 +26,7 @@ def inspect_words(model: str, words: Sequence[str]) -> list[dict[str, Any]]:
         edits = {}
     unedited: dict[str, Any] = {"lang": None, "source_pieces": [], "source_rows": [], "weights": []}
     return [
-        {"word": word, "piece": splitter.tokenizer.convert_ids_to_tokens(row), "row": row} | edits.get(row, unedited)
+        {"word": word, "piece": splitter.tokenizer.id_to_token(row), "row": row} | edits.get(row, unedited)
         for word, rows in zip(words, splitter.split_each(words), strict=True)
         for row in rows
     ]

@@ -27,10 +27,10 @@ class Vocabulary:
         used = {row for pieces in splitter.split_each(list(words)) for row in pieces}
         spelled = {
             row: tokenizer.decode([row]).strip().removeprefix("##")
-            for row in sorted(used - set(tokenizer.all_special_ids))
+            for row in sorted(used - splitter.unknown_for.keys())
         }
         rows = [row for row, spelling in spelled.items() if _is_letters(spelling)]
-        return cls(lang, rows, tokenizer.convert_ids_to_tokens(rows), [spelled[row] for row in rows])
+        return cls(lang, rows, list(map(tokenizer.id_to_token, rows)), [spelled[row] for row in rows])
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,15 @@ from typing import Any
 
 import torch
 
+from xlmr_transfer.devices import own_random_state, resolve_precision
 from xlmr_transfer.encoding.pieces import WordPieces, Words
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.hub.pretrained import load_config, load_model, quietly
+from xlmr_transfer.hub.model_files import read_config
+from xlmr_transfer.hub.pretrained import load_model, quietly
 from xlmr_transfer.lexical.static_vectors import StaticVectors
-from xlmr_transfer.runtime import resolve_precision
 from xlmr_transfer.taggers.bilstm_model import FORMAT, BiLstmConfig, BiLstmForTokenClassification
 from xlmr_transfer.taggers.bilstm_words import WORDS_FILE, WordTokenizer, case_of
-from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.taggers.network import Network, label_settings
 from xlmr_transfer.text.words import plain_spelling
 
 _MOST_CHARACTERS = 64
@@ -27,14 +28,11 @@ class BiLstmNetwork(Network):
 
     @classmethod
     def from_pretrained(cls, name: str) -> "BiLstmNetwork":
-        config = load_config(name)
-        if config.format_version != FORMAT:
-            raise UserError(
-                f"{name} is a bi-LSTM of format {config.format_version}, not {FORMAT}. Upgrade xlmr_transfer."
-            )
-        model, missing = load_model(BiLstmForTokenClassification, name, config=config)
+        if (found := read_config(name).get("format_version", FORMAT)) != FORMAT:
+            raise UserError(f"{name} is a bi-LSTM of format {found}, not {FORMAT}. Upgrade xlmr_transfer.")
+        model, missing = load_model(BiLstmForTokenClassification, name)
         tokenizer = WordTokenizer.from_pretrained(name)
-        if missing or len(tokenizer.index.words) != config.vocab_size:
+        if missing or len(tokenizer.index.words) != model.config.vocab_size:
             lacking = min(missing, default=f"its own {WORDS_FILE}")
             raise UserError(f"the bi-LSTM {name} lacks {lacking}. Copy or save the model again.")
         return cls(model, tokenizer)
@@ -43,15 +41,10 @@ class BiLstmNetwork(Network):
     def untrained(cls, vectors: StaticVectors, labels: Sequence[str], seed: int, **options: Any) -> "BiLstmNetwork":
         """`vectors` have rows of length 1, and `options` are fields of `BiLstmConfig`."""
         words, size = vectors.vectors.shape
-        config = BiLstmConfig(
-            vocab_size=words,
-            vector_size=size,
-            id2label=dict(enumerate(labels)),
-            label2id={label: index for index, label in enumerate(labels)},
-            **options,
-        )
-        torch.manual_seed(seed)
-        model = BiLstmForTokenClassification(config)
+        config = BiLstmConfig(vocab_size=words, vector_size=size, **label_settings(labels), **options)
+        with own_random_state():
+            torch.manual_seed(seed)
+            model = BiLstmForTokenClassification(config)
         # Values of variance 1, rounded so that the table can be saved in half the space.
         model.embeddings.weight.data = torch.from_numpy(vectors.vectors * size**0.5).half().float()
         return cls(model, WordTokenizer(vectors.words))

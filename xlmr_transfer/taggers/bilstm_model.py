@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, one_hot, pad
-from transformers import AutoConfig, PreTrainedConfig, PreTrainedModel
+from transformers import PreTrainedConfig, PreTrainedModel
 
 FORMAT = 1
 CASES = ("lower", "title", "upper", "mixed", "number", "other")
@@ -30,9 +30,6 @@ class BiLstmConfig(PreTrainedConfig):
     recurrent_dropout: float = 0.5
     word_dropout: float = 0.0  # the share of training words that are read as if they were unknown
     case_feature: bool = True
-
-
-AutoConfig.register(BiLstmConfig.model_type, BiLstmConfig)
 
 
 class BiLstmForTokenClassification(PreTrainedModel):

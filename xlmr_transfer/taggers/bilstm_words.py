@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from transformers.utils import cached_file
 
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.files import read_json, write_json
+from xlmr_transfer.hub.model_files import model_file
 from xlmr_transfer.lexical.spelling import NEIGHBOURS, SpellingIndex
 from xlmr_transfer.taggers.bilstm_model import CASES
 
@@ -34,10 +34,7 @@ class WordTokenizer:
 
     @classmethod
     def from_pretrained(cls, name: str) -> "WordTokenizer":
-        try:
-            words = read_json(Path(cached_file(name, WORDS_FILE)))
-        except OSError as error:
-            raise UserError(f"cannot open {WORDS_FILE} of the model {name}. Copy or save the model again.") from error
+        words = read_json(model_file(name, WORDS_FILE))
         if not isinstance(words, list):
             raise UserError(f"{WORDS_FILE} of the model {name} is no list of words. Copy or save the model again.")
         return cls(words)

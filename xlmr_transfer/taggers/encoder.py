@@ -6,19 +6,19 @@ from typing import Any
 import torch
 from transformers import AutoModelForTokenClassification
 
-from xlmr_transfer.encoding.encoder import encode_windows, window_width
+from xlmr_transfer.devices import autocast
+from xlmr_transfer.encoding.packing import encode_windows
 from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.hub.pretrained import load_config, load_model, load_tokenizer
-from xlmr_transfer.runtime import autocast
-from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.taggers.network import Network, label_settings
 
 
 class EncoderNetwork(Network):
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__(model, tokenizer)
-        self.splitter = PieceSplitter(tokenizer)
-        self.width = window_width(model.config, self.splitter)
+        self.splitter = PieceSplitter.of(tokenizer)
+        self.width = self.splitter.window_width(model.config.to_dict())
 
     @classmethod
     def from_pretrained(cls, name: str) -> "EncoderNetwork":
@@ -34,11 +34,9 @@ class EncoderNetwork(Network):
     def with_new_head(cls, name: str, labels: Sequence[str], seed: int) -> "EncoderNetwork":
         """A pretrained encoder under an untrained head. Any head that it had is left behind."""
         config = load_config(name)
-        config.id2label = dict(enumerate(labels))
-        config.label2id = {label: index for index, label in enumerate(labels)}
+        config.update(label_settings(labels))
         model, _ = load_model(AutoModelForTokenClassification, name, config=config, ignore_mismatched_sizes=True)
-        torch.manual_seed(seed)
-        torch.nn.init.normal_(model.classifier.weight, std=0.02)
+        torch.nn.init.normal_(model.classifier.weight, std=0.02, generator=torch.Generator().manual_seed(seed))
         torch.nn.init.zeros_(model.classifier.bias)
         return cls(model, load_tokenizer(name))
 
@@ -46,5 +44,5 @@ class EncoderNetwork(Network):
         return self.splitter.split(sentences, as_running_text=as_running_text)
 
     def forward(self, windows: Sequence[Sequence[int]]) -> torch.Tensor:
-        with autocast(self.model.device, self.precision):
+        with autocast(self.precision):
             return encode_windows(self.model, self.splitter, windows).float()

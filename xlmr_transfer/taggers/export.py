@@ -14,8 +14,8 @@ from huggingface_hub import ModelCard
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.files import atomic, read_json, write_json
-from xlmr_transfer.hub.card_text import CARD_FILE
-from xlmr_transfer.hub.pretrained import load_config, model_file, quietly
+from xlmr_transfer.hub.model_files import CARD_FILE, model_file, read_config
+from xlmr_transfer.hub.pretrained import quietly
 from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.onnx import EXPORT_KEY, FORMAT, ONNX_FILE, import_extra
@@ -29,13 +29,13 @@ def export(name: str, folder: Path, precision: ExportPrecision = "int8", text: S
     """Write `folder`, which `Tagger` opens. With `text`, the vocabulary is cut to its languages."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir()) or folder.samefile(".")):
         raise UserError(f"{folder} is there already. Delete it, or give -o another name.")
-    config = load_config(name)
-    if isinstance(config, BiLstmConfig) or hasattr(config, EXPORT_KEY):
+    config = read_config(name)
+    if config.get("model_type") == BiLstmConfig.model_type or EXPORT_KEY in config:
         raise UserError(f"{name} is a bi-LSTM or an export. Give the folder of an encoder, such as a run's best/.")
     for module in ("onnxscript", "onnxruntime"):
         import_extra(module)
     network = EncoderNetwork.from_pretrained(name)
-    model, tokenizer = network.model.eval(), network.tokenizer
+    model, tokenizer = network.model.cpu(), network.tokenizer
     if text:
         tokenizer = trim(model, tokenizer, pieces_to_keep(tokenizer, text))
     if model.num_parameters() * (1 if precision == "int8" else 4) >= _LARGEST_FILE:

@@ -1,39 +1,50 @@
-"""What a model has to offer in order to be trained by the loop and to stand behind a `Tagger`."""
+"""A back end in torch, which the loop can also train."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
+from xlmr_transfer.devices import device, reading_batch
 from xlmr_transfer.encoding.pieces import WordPieces, Words
 from xlmr_transfer.hub.pretrained import quietly
-from xlmr_transfer.runtime import Precision
+from xlmr_transfer.settings import Precision
+from xlmr_transfer.taggers.backend import Backend
 
 
-class Network(torch.nn.Module, ABC):
+def label_settings(labels: Sequence[str]) -> dict[str, Any]:
+    return {"id2label": dict(enumerate(labels)), "label2id": {label: index for index, label in enumerate(labels)}}
+
+
+class Network(torch.nn.Module, Backend):
     """A transformers model and its tokenizer, seen as a function from windows of pieces to logits."""
 
-    width: int  # the most pieces in a window
     precision: Precision = "float32"
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__()
-        self.model = model
-        self.tokenizer = tokenizer
-
-    @property
-    def labels(self) -> list[str]:
-        return [label for _, label in sorted(self.model.config.id2label.items())]
+        self.model, self.tokenizer, self.batch_pieces = model.to(device()), tokenizer, reading_batch()
+        self.labels = [label for _, label in sorted(model.config.id2label.items())]
+        self.eval()
 
     @abstractmethod
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
-        """The pieces of each word of each sentence."""
+        """`as_running_text` closes the spaces around punctuation."""
 
     @abstractmethod
     def forward(self, windows: Sequence[Sequence[int]]) -> torch.Tensor:
         """Logits over `labels` for every piece of the windows, end to end."""
+
+    @torch.no_grad()
+    def probabilities(self, windows: Sequence[Sequence[int]]) -> np.ndarray:
+        return self(windows).softmax(dim=-1).cpu().numpy()
+
+    def relabel(self, labels: Sequence[str]) -> None:
+        super().relabel(labels)
+        self.model.config.update(label_settings(labels))
 
     def save(self, folder: Path) -> None:
         with quietly():

@@ -1,20 +1,25 @@
-"""An exported encoder, run by ONNX Runtime on the CPU."""
+"""An exported encoder, run by ONNX Runtime on the CPU. It needs neither torch nor transformers."""
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-import torch
+import numpy as np
+from tokenizers import Tokenizer
 
-from xlmr_transfer.encoding.packing import pad
+from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
+from xlmr_transfer.encoding.windows import pad
 from xlmr_transfer.errors import UserError, first_line
-from xlmr_transfer.hub.pretrained import load_config, load_tokenizer, model_file, quietly
-from xlmr_transfer.taggers.encoder import EncoderNetwork
+from xlmr_transfer.files import read_json
+from xlmr_transfer.hub.model_files import labels_in, model_file, read_config
+from xlmr_transfer.processes import thread_count
+from xlmr_transfer.taggers.backend import Backend
 
 ONNX_FILE = "model.onnx"
+_FILES = (ONNX_FILE, "config.json", "tokenizer.json", "tokenizer_config.json")
 # The key in config.json that marks an export, and the format that it names.
 EXPORT_KEY, FORMAT = "xlmr_transfer_export", 1
 
@@ -26,31 +31,40 @@ def import_extra(module: str) -> Any:
         raise UserError(f"ONNX models need {error.name}: pip install 'xlmr-transfer[onnx]'") from error
 
 
-class OnnxNetwork(EncoderNetwork):
+class OnnxBackend(Backend):
     def __init__(self, name: str) -> None:
-        config = load_config(name)
-        if (found := getattr(config, EXPORT_KEY)["format"]) != FORMAT:
+        config = read_config(name)
+        if (found := config[EXPORT_KEY]["format"]) != FORMAT:
             raise UserError(f"{name} is an export of format {found}, not {FORMAT}. Upgrade xlmr_transfer.")
-        super().__init__(SimpleNamespace(config=config), load_tokenizer(name))
-        self._file = model_file(name, ONNX_FILE)
+        self._files = {file: model_file(name, file).absolute() for file in _FILES}
+        unknown = read_json(self._files["tokenizer_config.json"]).get("unk_token")
         runtime = import_extra("onnxruntime")
         options = runtime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
+        options.intra_op_num_threads = thread_count()
         try:
-            self._session = runtime.InferenceSession(self._file, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's exceptions share no other base
-            raise UserError(f"cannot open {self._file}: {first_line(error)}. Export the model again.") from error
+            self.splitter = PieceSplitter(Tokenizer.from_file(str(path := self._files["tokenizer.json"])), unknown)
+            self._session = runtime.InferenceSession(path := self._files[ONNX_FILE], options, ["CPUExecutionProvider"])
+        except Exception as error:  # neither library's exceptions share another base
+            raise UserError(f"cannot open {path}: {first_line(error)}. Export the model again.") from error
+        self.labels, self.width = labels_in(config), self.splitter.window_width(config)
+        self._padding = config.get("pad_token_id") or 0
 
-    def forward(self, windows: Sequence[Sequence[int]]) -> torch.Tensor:
-        prefix, suffix = self.splitter.prefix, self.splitter.suffix
-        ids, real = pad([[*prefix, *window, *suffix] for window in windows], self.model.config.pad_token_id or 0)
-        (logits,) = self._session.run(None, {"input_ids": ids.numpy(), "attention_mask": real.long().numpy()})
-        rows = zip(torch.from_numpy(logits), windows, strict=True)
-        return torch.cat([row[len(prefix) :][: len(window)] for row, window in rows])
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A session cannot be pickled, so the copy opens the files again."""
+        return OnnxBackend, (str(self._files[ONNX_FILE].parent),), {"labels": self.labels}
+
+    def split(self, sentences: Sequence[Words]) -> list[WordPieces]:
+        return self.splitter.split(sentences)
+
+    def probabilities(self, windows: Sequence[Sequence[int]]) -> np.ndarray:
+        framed, is_text = self.splitter.frame(windows)
+        ids, real = pad(framed, self._padding)
+        logits = self._session.run(None, {"input_ids": ids, "attention_mask": real.astype(np.int64)})[0][real][is_text]
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
 
     def save(self, folder: Path) -> None:
-        with quietly():
-            self.model.config.save_pretrained(folder)
-            self.tokenizer.save_pretrained(folder)
-        if not (folder / ONNX_FILE).exists() or not (folder / ONNX_FILE).samefile(self._file):
-            shutil.copyfile(self._file, folder / ONNX_FILE)
+        folder.mkdir(parents=True, exist_ok=True)
+        for file, path in self._files.items():
+            with suppress(shutil.SameFileError):
+                shutil.copyfile(path, folder / file)

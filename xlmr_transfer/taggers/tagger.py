@@ -1,31 +1,30 @@
-"""The one tagger: text or words in, entities out, whatever network is behind it."""
+"""The one tagger: text or words in, entities out, whatever back end it stands on."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 import numpy as np
-from datasets import Dataset
 
-from xlmr_transfer.corpora.rows import from_dataset
 from xlmr_transfer.encoding.pieces import Words
-from xlmr_transfer.encoding.reading import read_first_pieces
-from xlmr_transfer.hub.companions import read_companions, write_companions
-from xlmr_transfer.hub.pretrained import load_config
-from xlmr_transfer.hub.upload import push_folder, repeat_with
-from xlmr_transfer.runtime import Precision, processes
-from xlmr_transfer.taggers.bilstm import BiLstmNetwork
-from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
-from xlmr_transfer.taggers.encoder import EncoderNetwork
-from xlmr_transfer.taggers.network import Network
-from xlmr_transfer.taggers.onnx import EXPORT_KEY, OnnxNetwork
+from xlmr_transfer.encoding.reading import read_words
+from xlmr_transfer.hub.model_files import read_companions, write_companions
+from xlmr_transfer.processes import is_main_process
+from xlmr_transfer.settings import Precision
+from xlmr_transfer.taggers.backend import Backend
+from xlmr_transfer.taggers.opening import open_backend
 from xlmr_transfer.text.decoding import as_iob2, decode, type_probabilities
 from xlmr_transfer.text.enclosures import paired
 from xlmr_transfer.text.sentences import split_sentences
 from xlmr_transfer.text.spans import Offsets, Span, label_names, outermost, to_characters, to_tags, to_words, types_in
 from xlmr_transfer.text.words import split_words
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+    from xlmr_transfer.corpora.rows import Sentence
 
 # Words read ahead when streaming: enough to form batches of like lengths.
 _READ_AHEAD = 8192
@@ -60,44 +59,73 @@ def _read_ahead(texts: Iterable[str]) -> Iterator[list[_RawSentence]]:
     yield batch
 
 
-def _open_network(name: str) -> Network:
-    config = load_config(name)
-    if hasattr(config, EXPORT_KEY):
-        return OnnxNetwork(name)
-    return (BiLstmNetwork if isinstance(config, BiLstmConfig) else EncoderNetwork).from_pretrained(name)
-
-
 class Tagger:
-    """Finds named entities.
+    """Finds named entities in raw text or in lists of words. Open one with `from_pretrained`.
 
-    >>> Tagger.from_pretrained("runs/uk/best").tag("Леся Українка народилася у Звягелі.")
+    Args:
+        backend: A torch encoder, a bi-LSTM or an ONNX export.
+
+    Attributes:
+        types: The entity types that it finds, in alphabetical order.
+        labels: O, then the B and the I tag of each type.
+
+    Example:
+        >>> tagger = Tagger.from_pretrained("runs/uk/best")
+        >>> [(entity["text"], entity["type"]) for entity in tagger.tag("Леся Українка народилася у Звягелі.")]
+        [('Леся Українка', 'PER'), ('Звягелі', 'LOC')]
     """
 
-    def __init__(self, network: Network) -> None:
-        self.network = network.to(processes().device).eval()
-        self.types = types_in(network.labels)
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.types = types_in(backend.labels)
         self.labels = label_names(self.types)
         self._folder: Path | None = None  # that it was opened from
         self._companions: dict[str, bytes] = {}
 
     @classmethod
     def from_pretrained(cls, name: str | Path, *, precision: Precision = "float32") -> "Tagger":
-        """Open a folder or a Hub id: one of our models, an export, or any token-classification model."""
-        network = _open_network(str(name))
-        network.precision = precision
-        tagger = cls(network)
+        """Open one of our models, an ONNX export, or any token-classification model.
+
+        Args:
+            name: A folder, such as a run's `best/`, or a Hub id.
+            precision: `float32`, `bfloat16`, or `auto` for bfloat16 where the hardware has it. An export keeps its own.
+
+        Example:
+            >>> Tagger.from_pretrained("dslim/bert-base-NER", precision="auto")
+        """
+        tagger = cls(open_backend(str(name), precision))
         if Path(name).is_dir():
             tagger._folder, tagger._companions = Path(name).absolute(), read_companions(Path(name))
         return tagger
 
     def save_pretrained(self, folder: str | Path) -> None:
-        """Write the model, with the card and the table of edits of the folder that it was opened from."""
-        self.network.save(Path(folder))
+        """Write the model, with the card and the table of edits of the folder that it was opened from.
+
+        Args:
+            folder: Where to write. It is created if it is missing.
+
+        Example:
+            >>> tagger.save_pretrained("models/uk")
+        """
+        self.backend.save(Path(folder))
         write_companions(self._companions, Path(folder))
 
     def push_to_hub(self, repo: str, private: bool = False) -> str | None:
-        """Upload what `save_pretrained` writes. Only the main process does, and it gets the address."""
-        if not processes().is_main_process:
+        """Upload what `save_pretrained` writes.
+
+        Args:
+            repo: `OWNER/NAME`. It is created if it is missing.
+            private: Create it private, and refuse it if it is public.
+
+        Returns:
+            The repository's address. Of several processes only the main one uploads, and the others get None.
+
+        Example:
+            >>> tagger.push_to_hub("OWNER/ner-uk")
+        """
+        from xlmr_transfer.hub.upload import push_folder, repeat_with
+
+        if not is_main_process():
             return None
         cure = repeat_with(self._folder, repo, private=private) if self._folder else "Call push_to_hub again."
         with TemporaryDirectory() as draft:
@@ -105,65 +133,107 @@ class Tagger:
             return push_folder(draft, repo, private=private, cure=cure)
 
     def probabilities(self, sentences: Sequence[Words], *, shared_as: str | None = None) -> list[np.ndarray]:
-        """For each sentence, one row per word and one column for each of `labels`.
+        """For each sentence, an array with a row for each word and a column for each of `labels`.
 
-        With `shared_as`, the title of a progress bar, the processes divide the work: all must make this call.
+        Args:
+            sentences: Lists of words.
+            shared_as: The title of a progress bar. With one, the processes divide the work: all must make this call.
+
+        Example:
+            >>> tagger.probabilities([["Леся", "Українка"]])[0].shape
+            (2, 7)
         """
         if any(isinstance(words, str) for words in sentences):
             raise TypeError("each sentence is a list of words; `tag` takes raw text")
-        network, labels = self.network, self.network.labels
-        outputs = read_first_pieces(
-            lambda windows: network(windows).softmax(dim=-1),
-            network.split(sentences),
-            network.width,
-            shared_as=shared_as,
-        )
-        return [as_iob2(output.reshape(-1, len(labels)), labels) for output in outputs]
+        backend, pieces = self.backend, self.backend.split(sentences)
+        outputs = read_words(backend.probabilities, pieces, backend.width, backend.batch_pieces, shared_as)
+        return [as_iob2(output.reshape(-1, len(backend.labels)), backend.labels) for output in outputs]
 
     def spans(self, words: Words, probabilities: np.ndarray) -> list[Span]:
         """The entities of one sentence, from its `probabilities`."""
         return list(paired(decode(probabilities, self.labels), words))
 
-    def tag_words(self, sentences: Sequence[Words], *, shared_as: str | None = None) -> list[list[str]]:
-        """One IOB2 tag for each word of each sentence."""
-        outputs = self.probabilities(sentences, shared_as=shared_as)
-        return [
-            to_tags(self.spans(words, output), len(words)) for words, output in zip(sentences, outputs, strict=True)
-        ]
+    def spans_in(self, sentences: Sequence["Sentence"], title: str) -> list[list[Span]]:
+        """The entities of a corpus's sentences, over their tokens. The processes divide the work.
 
-    def tag_corpus(self, rows: Dataset, title: str = "tagging") -> list[list[str]]:
-        """One IOB2 tag for each token of each row. The processes divide the work: all must make this call.
-
-        A row with raw text is split into words anew, since its tokens were cut at the gold boundaries.
+        A sentence with raw text is split into words anew, since its tokens were cut at the gold boundaries.
         """
-        sentences = from_dataset(rows)
         offsets = [list(split_words(sentence.text or "")) for sentence in sentences]
         words = [
             [sentence.text[start:end] for start, end in found] if sentence.text else sentence.tokens
             for sentence, found in zip(sentences, offsets, strict=True)
         ]
-        outputs = self.probabilities(words, shared_as=title)
-        tags = []
-        for sentence, found, spans in zip(sentences, offsets, map(self.spans, words, outputs), strict=True):
+        rows = list(map(self.spans, words, self.probabilities(words, shared_as=title)))
+        for sentence, found, spans in zip(sentences, offsets, rows, strict=True):
             if sentence.text and sentence.offsets:
                 moved = (to_words(to_characters(span, found), sentence.offsets) for span in spans)
-                spans = outermost(span for span in moved if span.end > span.start)
-            tags.append(to_tags(spans, len(sentence.tokens)))
-        return tags
+                spans[:] = outermost(span for span in moved if span.end > span.start)
+        return rows
+
+    def tag_words(self, sentences: Sequence[Words]) -> list[list[str]]:
+        """One IOB2 tag for each word of each sentence.
+
+        Args:
+            sentences: Lists of words, of any length.
+
+        Example:
+            >>> tagger.tag_words([["Леся", "Українка"]])
+            [['B-PER', 'I-PER']]
+        """
+        rows = map(self.spans, sentences, self.probabilities(sentences))
+        return list(map(to_tags, rows, map(len, sentences)))
+
+    def tag_corpus(self, rows: "Dataset", title: str = "tagging") -> list[list[str]]:
+        """One IOB2 tag for each token of each row. The processes divide the work: all must make this call.
+
+        Args:
+            rows: A split from `load_corpus`.
+            title: The title of the progress bar.
+
+        Example:
+            >>> tags = tagger.tag_corpus(load_corpus("wikiner-gold:uk")["test"])
+        """
+        from xlmr_transfer.corpora.rows import from_dataset
+
+        sentences = from_dataset(rows)
+        return list(map(to_tags, self.spans_in(sentences, title), (len(row.tokens) for row in sentences)))
 
     def tag(self, text: str) -> list[Entity]:
-        """The entities in raw text of any length."""
+        """The entities in raw text, each with its `start`, `end`, `type`, `text` and `score`.
+
+        Args:
+            text: Text of any length. The offsets count its characters.
+
+        Example:
+            >>> tagger.tag("Леся Українка народилася у Звягелі.")[0]["text"]
+            'Леся Українка'
+        """
         return next(self.tag_stream([text]))[1]
 
     def tag_stream(self, texts: Iterable[str], *, shared: bool = False) -> Iterator[tuple[str, list[Entity]]]:
         """Each text with its entities, in order. Much faster than `tag` on each, and reads only a little ahead.
 
-        With `shared` the processes divide the work: all must go through the same texts.
+        Args:
+            texts: Raw texts, such as the lines of a file.
+            shared: Divide the work among the processes, which must all go through the same texts.
+
+        Example:
+            >>> for line, entities in tagger.tag_stream(open("news.txt", encoding="utf-8")):
+            ...     print(len(entities))
         """
         return ((text, list(entities)) for text, entities in self.tag_lazily(texts, shared=shared))
 
     def tag_lazily(self, texts: Iterable[str], *, shared: bool = False) -> Iterator[tuple[str, Iterator[Entity]]]:
-        """As `tag_stream`, but a text's entities are found as they are taken. Take them before the next text."""
+        """As `tag_stream`, but a text's entities are found as they are taken. Take them before the next text.
+
+        Args:
+            texts: Raw texts, which may be very long.
+            shared: Divide the work among the processes, which must all go through the same texts.
+
+        Example:
+            >>> _, entities = next(tagger.tag_lazily([novel]))
+            >>> first = next(entities)
+        """
         found = (pair for batch in _read_ahead(texts) for pair in self._find_entities(batch, shared))
         for (_, text), sentences in groupby(found, lambda pair: (pair[0].text_number, pair[0].text)):
             yield text, (entity for _, entities in sentences for entity in entities)

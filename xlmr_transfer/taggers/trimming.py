@@ -27,7 +27,7 @@ def pieces_to_keep(tokenizer: Any, text: Sequence[Words], most: int = MOST_PIECE
     letters = Counter(letter for words in text for word in words for letter in word.lower())
     alphabet = {letter for letter, count in letters.items() if count >= _LEAST_LETTER_SHARE * letters.total()}
     spellings = [piece.removeprefix(_WORD_START) for piece, _ in model["vocab"]]
-    kept = {row for sentence in PieceSplitter(tokenizer).split(text) for word in sentence for row in word}
+    kept = {row for sentence in PieceSplitter.of(tokenizer).split(text) for word in sentence for row in word}
     kept |= {row for row, (piece, _) in enumerate(model["vocab"]) if len(piece) == 1}
     kept |= set(tokenizer.get_added_vocab().values())
     for row in sorted(range(len(spellings)), key=lambda row: -model["vocab"][row][1]):

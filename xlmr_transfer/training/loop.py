@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from accelerate import Accelerator
 from torch.nn.functional import cross_entropy
 
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.devices import own_accelerator, own_random_state
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.runtime import processes, progress, tune_memory
+from xlmr_transfer.processes import progress
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.training.checkpoints import load_checkpoint, save_checkpoint
 from xlmr_transfer.training.examples import Example, make_examples
@@ -34,28 +34,25 @@ def train(
     track: Track | None = None,
 ) -> list[float]:
     """Train in place and return the loss of each update. If `checkpoint` exists, go on from there."""
-    state = processes()
-    tune_memory()
-    # The network chooses its own precision, so that training and tagging agree.
-    accelerator = Accelerator(mixed_precision="no")
     examples = make_examples(network, sentences)
     lengths = [len(example.pieces) for example in examples]
     plan = plan_batches(lengths, settings.epochs, settings.batch_pieces or suited_batch(sum(lengths)), settings.seed)
 
-    network.to(state.device).train()
+    network.train()
     network.model.get_input_embeddings().requires_grad_(settings.train_embeddings)
     optimizer = _make_optimizer(network, settings)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     losses = load_checkpoint(checkpoint, network, optimizer) if checkpoint.exists() else []
-    model, optimizer = accelerator.prepare(network, optimizer)
 
     saved_at = time.monotonic()
-    with progress(title, total=len(plan), initial=len(losses), unit="step") as bar:
+    bar = progress(title, total=len(plan), initial=len(losses), unit="step")
+    with own_accelerator() as accelerator, own_random_state(), bar:
+        model, optimizer = accelerator.prepare(network, optimizer)
         for step in range(len(losses), len(plan)):
-            torch.manual_seed(step_seed(settings.seed, step, state.process_index))
-            mine = [examples[index] for index in plan[step][state.process_index :: state.num_processes]]
+            torch.manual_seed(step_seed(settings.seed, step, accelerator.process_index))
+            mine = [examples[index] for index in plan[step][accelerator.process_index :: accelerator.num_processes]]
             loss = _summed_loss(model, mine, examples[0]) / sum(lengths[index] for index in plan[step])
-            accelerator.backward(loss * state.num_processes)  # the processes' gradients are averaged
+            accelerator.backward(loss * accelerator.num_processes)  # the processes' gradients are averaged
             norm = accelerator.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM)
             if not math.isfinite(norm):
                 raise UserError(
@@ -73,10 +70,10 @@ def train(
             bar.update()
             if track is not None:
                 track({f"{title}/loss": losses[-1], f"{title}/learning_rate": optimizer.param_groups[0]["lr"]})
-            if state.is_main_process and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+            if accelerator.is_main_process and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 save_checkpoint(checkpoint, network, optimizer, losses)
                 saved_at = time.monotonic()
-    accelerator.free_memory()
+        accelerator.free_memory()
     network.eval()
     return losses
 

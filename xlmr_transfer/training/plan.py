@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xlmr_transfer.devices import card_gigabytes
 from xlmr_transfer.encoding.windows import fill_batches
-from xlmr_transfer.runtime import card_gigabytes
 
 _WARM_UP = 0.1
 _SMALLEST_BATCH, _LARGEST_BATCH = 384, 4096

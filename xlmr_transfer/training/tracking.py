@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from accelerate import Accelerator
 from accelerate.tracking import LOGGER_TYPE_TO_CLASS, get_available_trackers
 
+from xlmr_transfer.devices import own_accelerator
 from xlmr_transfer.errors import UserError
 
 Track = Callable[[dict[str, float]], None]
@@ -24,11 +24,11 @@ def tracking(names: Sequence[str], folder: Path) -> Iterator[Track | None]:
             raise UserError(f"there is no tracker {name}. Give --log-with some of {', '.join(LOGGER_TYPE_TO_CLASS)}.")
         if name not in map(str, get_available_trackers()):  # Accelerate would leave it out in silence
             raise UserError(f"--log-with {name} needs its package: pip install {name}")
-    accelerator = Accelerator(mixed_precision="no", log_with=list(names), project_dir=folder / "logs")
-    accelerator.init_trackers("xlmr_transfer")
-    steps = count()
-    try:
-        yield lambda values: accelerator.log(values, step=next(steps))
-    finally:
-        for tracker in accelerator.trackers:  # `end_training` would also part the processes
-            tracker.finish()
+    with own_accelerator(log_with=list(names), project_dir=folder / "logs") as accelerator:
+        accelerator.init_trackers("xlmr_transfer")
+        steps = count()
+        try:
+            yield lambda values: accelerator.log(values, step=next(steps))
+        finally:
+            for tracker in accelerator.trackers:  # `end_training` would also part the processes
+                tracker.finish()

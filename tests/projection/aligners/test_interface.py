@@ -57,7 +57,7 @@ def test_an_unknown_method():
 
 
 def links_as_json(encoder):
-    with patch.object(neural, "batch_budget", return_value=8):  # many jobs, and several exchanges
+    with patch.object(neural, "reading_batch", return_value=8):  # many jobs, and several exchanges
         aligners = [make_aligner(method, model=encoder, precision="float32") for method in METHODS]
         return json.dumps([align(aligner, rotated_pairs(31)) for aligner in aligners])
 

@@ -27,7 +27,7 @@ def test_words_link_when_any_pieces_choose_each_other():
 
 def test_every_piece_is_read_once_across_windows():
     sentence = [[1], [2, 3], list(range(4, 24)), [24, 25, 26], [27]] * 3
-    (read,) = read_all_pieces(lambda windows: torch.cat(list(map(torch.tensor, windows)))[:, None], [sentence], 16)
+    (read,) = read_all_pieces(lambda windows: np.concatenate(windows)[:, None], [sentence], 16, 40)
     expected = [(word, piece) for word, pieces in enumerate(sentence) for piece in pieces[:12]]
     assert list(zip(read.words, read.outputs[:, 0], strict=True)) == expected
 
@@ -51,7 +51,7 @@ def test_a_side_of_too_many_pieces_is_counted(tiny_encoder, caplog):
 
 
 def test_it_reads_no_further_than_it_is_asked(tiny_encoder, monkeypatch):
-    monkeypatch.setattr(neural, "batch_budget", lambda: 8)
+    monkeypatch.setattr(neural, "reading_batch", lambda: 8)
     read = []
     monkeypatch.setattr(neural, "link_words", lambda *pair: read.append(pair) or [])
     assert next(NeuralAligner(tiny_encoder).align(column([WORDS] * 100), column([WORDS] * 100))) == []

@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING, Literal, get_args
 
 from xlmr_transfer.errors import UserError
+from xlmr_transfer.settings import Precision
 
 if TYPE_CHECKING:
     from xlmr_transfer.projection.aligners.links import Aligner
-    from xlmr_transfer.runtime import Precision
 
 Method = Literal["ibm1", "ibm2", "neural"]
 DEFAULT_MODEL = "sentence-transformers/LaBSE"
 
 
-def make_aligner(method: Method, *, model: str = DEFAULT_MODEL, precision: "Precision" = "auto") -> "Aligner":
+def make_aligner(method: Method, *, model: str = DEFAULT_MODEL, precision: Precision = "auto") -> "Aligner":
     """`model` and `precision` are the neural aligner's."""
     if method not in get_args(Method):
         raise UserError(f"there is no aligner {method}. Choose from {', '.join(get_args(Method))}.")

@@ -1,6 +1,5 @@
 """IBM models 1 and 2, learnt from the very text they align. Model 2 has fast_align's prior (Dyer et al. 2013)."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,8 +10,8 @@ from typing import Any
 import numba
 import numpy as np
 import pyarrow as pa
-from tqdm.auto import tqdm
 
+from xlmr_transfer.processes import progress, share_work
 from xlmr_transfer.projection.aligners import ibm_kernels as kernels
 from xlmr_transfer.projection.aligners.ibm_kernels import Choices
 from xlmr_transfer.projection.aligners.links import (
@@ -66,10 +65,6 @@ class IbmAligner(Aligner):
     def _both_directions(self, source: Side, target: Side) -> list[Choices]:
         """One after the other, or on two processes, so that a process never holds two tables."""
         directions = [(target, source), (source, target)]
-        if os.environ.get("WORLD_SIZE", "1") == "1":
-            return [self._learn(*sides) for sides in directions]
-        from xlmr_transfer.runtime import share_work  # late, as it brings torch
-
         return share_work(lambda sides: self._learn(*sides), directions, None)
 
     def _learn(self, source: Side, target: Side) -> Choices:
@@ -78,11 +73,10 @@ class IbmAligner(Aligner):
         longest = max(np.diff(side.starts).max() for side in (source, target))
         expect = partial(kernels.expect, source, target, occurrences, kernels.diagonal_factors(self.tension, longest))
         cuts = np.unique(np.searchsorted(occurrences.starts, np.linspace(0, len(target.words), _PARTS + 1))).tolist()
-        hidden = os.environ.get("RANK", "0") != "0"
         threads = self.threads or numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
         with ThreadPoolExecutor(threads) as pool:
             table = list(pool.map(partial(kernels.empty_columns, source, occurrences), cuts[:-1], cuts[1:]))
-            for done in tqdm(range(self.iterations), "word links, one way", unit="round", delay=2, disable=hidden):
+            for done in progress("word links, one way", iterable=range(self.iterations), unit="round", delay=2):
                 totals = np.zeros(source.vocabulary_size + 1)
                 for columns in table:
                     kernels.add_totals(columns, totals)

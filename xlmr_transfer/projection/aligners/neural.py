@@ -1,7 +1,7 @@
 """Links between words whose pieces a multilingual encoder finds alike (Dou and Neubig 2021)."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -10,11 +10,14 @@ import pyarrow as pa
 import torch
 from transformers import AutoModel
 
-from xlmr_transfer.encoding.encoder import encode_windows, window_width
-from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces
-from xlmr_transfer.encoding.reading import PieceOutputs, batch_budget, read_all_pieces
+from xlmr_transfer.devices import autocast, device, reading_batch, resolve_precision
+from xlmr_transfer.encoding.packing import encode_windows
+from xlmr_transfer.encoding.pieces import PieceSplitter
+from xlmr_transfer.encoding.reading import PieceOutputs, read_all_pieces
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.hub.pretrained import load_config, load_model, load_tokenizer, revision
+from xlmr_transfer.hub.model_files import revision
+from xlmr_transfer.hub.pretrained import load_config, load_model, load_tokenizer
+from xlmr_transfer.processes import process_count, progress, share_work
 from xlmr_transfer.projection.aligners.links import (
     MAX_WORDS,
     Aligner,
@@ -24,7 +27,7 @@ from xlmr_transfer.projection.aligners.links import (
     report_too_long,
     word_counts,
 )
-from xlmr_transfer.runtime import Precision, autocast, processes, progress, resolve_precision, share_work
+from xlmr_transfer.settings import Precision
 
 MAX_PIECES = 4096  # of a side: a pair's similarities then take 64 MB
 THRESHOLD = 0.02  # on development data the error rate is flat from 0.01 to 0.2, and recall is best at the low end
@@ -63,16 +66,16 @@ class NeuralAligner(Aligner):
         model, missing = load_model(AutoModel, self.name, num_hidden_layers=self.layers)
         if lacking := sorted(name for name in missing if not name.startswith("pooler.")):
             raise UserError(f"{self.name} lacks the weights {lacking[0]}. Give a pretrained multilingual encoder.")
-        return model.to(processes().device).eval()
+        return model.to(device()).eval()
 
     @cached_property
     def _splitter(self) -> PieceSplitter:
-        return PieceSplitter(load_tokenizer(self.name))
+        return PieceSplitter.of(load_tokenizer(self.name))
 
     def align(self, source: pa.ChunkedArray, target: pa.ChunkedArray) -> Iterator[list[Link]]:
         pairs = count_pairs(source, target)
         jobs = _cut_jobs(word_counts(source) + word_counts(target))
-        jobs_at_once = _JOBS_PER_PROCESS * processes().num_processes
+        jobs_at_once = _JOBS_PER_PROCESS * process_count()
         too_long = 0
         with progress("word links", total=pairs, unit="pair", delay=2) as bar:
             for first in range(0, len(jobs), jobs_at_once):
@@ -97,21 +100,21 @@ class NeuralAligner(Aligner):
                 outcomes[row] = []
             elif all(sum(map(len, sentence)) <= MAX_PIECES for sentence in pair):
                 readable[row] = pair
-        read = self._read([sentence for pair in readable.values() for sentence in pair])
+        width = self._splitter.window_width(self._model.config.to_dict())
+        read = read_all_pieces(self._encode, list(chain.from_iterable(readable.values())), width, reading_batch())
         for row, one, other in zip(readable, read[::2], read[1::2], strict=True):
             outcomes[row] = link_words(one, other, self.threshold)
         return outcomes
 
-    def _read(self, sentences: Sequence[WordPieces]) -> list[PieceOutputs]:
-        encode = partial(encode_windows, self._model, self._splitter)
-        width = window_width(self._model.config, self._splitter)
-        with autocast(self._model.device, self.precision):
-            return read_all_pieces(lambda windows: encode(windows).float(), sentences, width)
+    @torch.no_grad()
+    def _encode(self, windows: Sequence[Sequence[int]]) -> np.ndarray:
+        with autocast(self.precision):
+            return encode_windows(self._model, self._splitter, windows).float().cpu().numpy()
 
 
 def _cut_jobs(words: np.ndarray) -> list[slice]:
     """Runs of pairs that fill a few batches. They ignore the number of processes, and so do the links."""
-    job_of_pair = np.cumsum(words + 1) // (4 * batch_budget())
+    job_of_pair = np.cumsum(words + 1) // (4 * reading_batch())
     starts = np.flatnonzero(np.diff(job_of_pair, prepend=-1)).tolist()
     return list(map(slice, starts, [*starts[1:], len(words)]))
 

@@ -1,0 +1,44 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+
+from xlmr_transfer.devices import autocast
+from xlmr_transfer.processes import thread_count
+
+LAUNCHED = {"ACCELERATE_MIXED_PRECISION": "no", "OMP_NUM_THREADS": "1"}
+
+
+@pytest.mark.parametrize(
+    ("environment", "threads"),
+    [
+        (LAUNCHED, 8),
+        (LAUNCHED | {"LOCAL_WORLD_SIZE": "2"}, 4),
+        (LAUNCHED | {"LOCAL_WORLD_SIZE": "16"}, 1),
+        (LAUNCHED | {"OMP_NUM_THREADS": "3"}, 3),
+        ({"OMP_NUM_THREADS": "1"}, 1),
+    ],
+)
+def test_the_launchers_single_thread_is_undone_but_a_users_choice_is_not(environment, threads, monkeypatch):
+    monkeypatch.setattr(os, "environ", environment)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    assert thread_count() == threads
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_products_are_in_the_chosen_precision(precision):
+    with autocast(precision):
+        assert (torch.eye(2) @ torch.eye(2)).dtype == getattr(torch, precision)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch was built without oneDNN")
+@pytest.mark.parametrize(("call", "compiled"), [("", 100), ("tune_process()", 101)])
+def test_a_tuned_process_forgets_old_kernels(call, compiled):
+    program = f"import torch\nfrom xlmr_transfer.processes import tune_process\n{call}\n"
+    program += "for rows in [*range(1, 101), 1]: torch.ones(rows, 8).to_mkldnn().relu()"
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("CACHE_CAPACITY")}
+    environment["ONEDNN_VERBOSE"] = "profile_create"
+    log = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
+    assert log.stdout.count("create:cache_miss,cpu,eltwise") == compiled

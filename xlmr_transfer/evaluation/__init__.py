@@ -1,0 +1,1 @@
+"""Scoring finished models and files. Nothing here needs a run."""

@@ -1,0 +1,85 @@
+"""The stage cache: one folder for each piece of work, named for all that it depends on, complete or absent."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from xlmr_transfer.digests import json_digest
+from xlmr_transfer.files import atomic, remove
+from xlmr_transfer.processes import is_main_process, wait_for_everyone
+from xlmr_transfer.training.tracking import Track
+
+WEIGHTS_FILE = "weights.safetensors"
+_UNFINISHED = ".unfinished.safetensors"
+
+# Raise a kind's version, from 1, when its code changes what it writes; its stages and all later ones are then redone.
+_VERSIONS = {"train": 2, "tags": 2, "source-tags": 2}
+
+
+def stage_key(kind: str, *inputs: Any) -> str:
+    return f"{kind}-{json_digest([kind, _VERSIONS.get(kind, 1), inputs])[:16]}"
+
+
+@dataclass(frozen=True)
+class Stages:
+    root: Path
+    track: Track | None = None  # hears of every training step
+
+    def path(self, key: str) -> Path:
+        return self.root / key
+
+    def checkpoint(self, key: str) -> Path:
+        """Where training that is under way keeps its state."""
+        return self.root / f"{key}{_UNFINISHED}"
+
+    def drop_weights(self, keys: Iterable[str]) -> None:
+        """Logs and tags stay, so the scores need no new training."""
+        wait_for_everyone()
+        if is_main_process():
+            for key in keys:
+                remove(self.path(key) / WEIGHTS_FILE)
+        wait_for_everyone()
+
+    def keep_only_weights(self, keys: Collection[str]) -> None:
+        """Drop all others, with the checkpoints of training that was given up."""
+        if is_main_process():
+            for checkpoint in self.root.glob(f"*{_UNFINISHED}"):
+                remove(checkpoint)
+        stored = (path.parent.name for path in self.root.glob(f"*/{WEIGHTS_FILE}"))
+        self.drop_weights(key for key in stored if key not in keys)
+
+    def has(self, key: str, file: str = "") -> bool:
+        """The same answer on every process: none goes on, and so none writes, until all have looked."""
+        found = (self.path(key) / file).exists()
+        wait_for_everyone()
+        return found
+
+    def write(self, key: str, fill: Callable[[Path], object]) -> Path:
+        """The main process fills the folder, while the others wait."""
+        if is_main_process():
+            with atomic(self.path(key), folder=True) as draft:
+                fill(draft)
+        wait_for_everyone()
+        return self.path(key)
+
+    def ensure(self, key: str, fill: Callable[[Path], object]) -> Path:
+        return self.path(key) if self.has(key) else self.write(key, fill)
+
+    def table(self, key: str, schema: pa.Schema, rows: Iterator[dict[str, Any]]) -> pa.Table:
+        """A memory-mapped table. If it is missing, all processes go through `rows` together, and one writes."""
+
+        def fill(folder: Path) -> None:
+            with pa.ipc.new_file(str(folder / "rows.arrow"), schema) as writer:
+                while batch := list(islice(rows, 2048)):
+                    writer.write_batch(pa.RecordBatch.from_pylist(batch, schema))
+
+        if not self.has(key):
+            if not is_main_process():
+                deque(rows, maxlen=0)
+            self.write(key, fill)
+        return pa.ipc.open_file(pa.memory_map(str(self.path(key) / "rows.arrow"))).read_all()

@@ -1,0 +1,1 @@
+"""Scores, selection, and what the run folder receives."""

@@ -1,0 +1,102 @@
+"""The arms of a run against each other: tag, score, and choose on development data."""
+
+import platform
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from importlib.metadata import version
+from typing import Any
+
+import torch
+
+from xlmr_transfer.corpora.parts import Part
+from xlmr_transfer.devices import device, resolve_precision
+from xlmr_transfer.evaluation.tables import Predictions, score_tables, selection_score
+from xlmr_transfer.experiments.chain.plans import LOG_FILE, Plan, Trained
+from xlmr_transfer.experiments.chain.stages import stage_key
+from xlmr_transfer.experiments.data.protocol import RunData
+from xlmr_transfer.experiments.settings.run import RunConfig
+from xlmr_transfer.files import read_json, write_json
+from xlmr_transfer.processes import process_count
+from xlmr_transfer.scoring.results import Results
+from xlmr_transfer.taggers.tagger import Tagger
+from xlmr_transfer.text.spans import Span, types_in
+
+_SPANS_FILE = "spans.json"
+_LEADERS = 3
+
+
+def run_key(data: RunData, arms: Mapping[str, Plan]) -> str:
+    chosen_on = [[part.name, part.digest] for part in data.development]
+    return stage_key("run", [model.key for model in arms.values()], chosen_on, data.config.score_as_io)
+
+
+def learnt_types(arms: Mapping[str, Plan]) -> list[str]:
+    """Those of the last arm: a finished tagger, as the control, may know more."""
+    return types_in([*arms.values()][-1].labels)
+
+
+def score_arms(data: RunData, arms: Mapping[str, Plan]) -> Results:
+    """The first arm is the control. Whatever is missing from the cache is trained on the way."""
+    data.require_development()
+    config, types = data.config, learnt_types(arms)
+    chosen_on, as_io = len(data.development), config.score_as_io
+    spans, selection = {}, {}
+    for arm, model in arms.items():
+        spans[arm] = predict(model, [*data.development, *data.tests], arm)
+        selection[arm] = selection_score(score_tables(data.development, {arm: spans[arm]}, types, as_io), arm)
+        made = {ancestor.key for scored in spans for ancestor in arms[scored].lineage()}
+        model.stages.drop_weights(made - worth_keeping(arms, selection, config.arm))
+    development = score_tables(data.development, {arm: spans[arm][:chosen_on] for arm in arms}, types, as_io)
+    logs = [{name: value for name, value in log.items() if name != "losses"} for log in stage_logs(arms)]
+    return Results(
+        key=run_key(data, arms),
+        control=next(iter(arms)),
+        best=max(selection, key=selection.__getitem__),  # a tie goes to the control
+        selection=selection,
+        development=development,
+        tests=score_tables(data.tests, {arm: spans[arm][chosen_on:] for arm in arms}, types, as_io),
+        data=data.described,
+        settings=config.as_json(),
+        environment=_environment(config),
+        stages=logs,
+        remarks=list(dict.fromkeys([*data.remarks, *(log["remark"] for log in logs if "remark" in log)])),
+    )
+
+
+def worth_keeping(arms: Mapping[str, Plan], selection: Mapping[str, float], named: str | None) -> set[str]:
+    """The stages whose weights stay: what unscored arms build on, the donors' model, and the likeliest to be used."""
+    control = next(iter(arms))
+    leaders = sorted(selection, key=lambda arm: -selection[arm])[:_LEADERS]
+    kept = [model for arm in selection if arm in (control, named, *leaders) for model in arms[arm].stored()]
+    kept += [model for arm in arms if arm not in selection for model in arms[arm].lineage()]
+    kept += [model for model in arms[control].lineage() if isinstance(model, Trained)][:1]
+    return {model.key for model in kept}
+
+
+def predict(model: Plan, parts: Sequence[Part], title: str) -> list[Predictions]:
+    """The model's spans on each part. It is built only if some are not in the cache."""
+    stages, found = model.stages, []
+    tagger_of = lru_cache(maxsize=1)(lambda reader: Tagger(reader.build()))
+    for part in parts:
+        reader = model.reader(part.lang)
+        key = stage_key("tags", reader.key, part.digest)
+        if not stages.has(key):
+            spans = tagger_of(reader).spans_in(part.sentences, f"{title}: scoring {part.name}")
+            stages.write(key, lambda folder, spans=spans: write_json(folder / _SPANS_FILE, spans))  # type: ignore[misc]
+        found.append([[Span(*span) for span in row] for row in read_json(stages.path(key) / _SPANS_FILE)])
+    return found
+
+
+def stage_logs(arms: Mapping[str, Plan]) -> list[dict[str, Any]]:
+    models = {model.key: model for arm in arms.values() for model in arm.lineage()}
+    paths = {key: model.stages.path(key) / LOG_FILE for key, model in models.items()}
+    return [{"key": key} | read_json(path) for key, path in paths.items() if path.exists()]
+
+
+def _environment(config: RunConfig) -> dict[str, Any]:
+    return {
+        "device": torch.cuda.get_device_name() if device().type == "cuda" else f"{device().type} {platform.machine()}",
+        "processes": process_count(),
+        "threads": torch.get_num_threads(),
+        "precision": resolve_precision(config.precision),
+    } | {package: version(package) for package in ("xlmr-transfer", "torch", "transformers")}

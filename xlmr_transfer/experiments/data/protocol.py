@@ -1,0 +1,147 @@
+"""The data of a run, under the protocol: nothing that is scored is trained on, and budgets are seeded."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from xlmr_transfer.corpora.catalog import CATALOG
+from xlmr_transfer.corpora.loading import Corpus, keep_types, open_corpus
+from xlmr_transfer.corpora.names import CorpusName, expand
+from xlmr_transfer.corpora.parts import Part, distinctly_named, parts_of, sentences_of
+from xlmr_transfer.corpora.rows import WHOLE, Sentence, count_words, types_of
+from xlmr_transfer.corpora.sampling import fingerprints, split_by_document, without
+from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.experiments.settings.run import RunConfig
+
+logger = logging.getLogger(__name__)
+
+# Runs with different seeds are scored on the same sample, so that their scores can be compared.
+_SCORING_SEED = 0
+
+
+class RunData:
+    """Opens each corpus once. Scored data is settled first, and then kept out of all other data."""
+
+    recipient_labels: Sequence[Sequence[Sentence]] = ()  # of each language that the tagger is for
+
+    def __init__(self, config: RunConfig, fallbacks: Sequence[Sequence[CorpusName]]) -> None:
+        """Where no development or test data is named, the first of `fallbacks` that has such splits gives it."""
+        self.config = config
+        self._corpora: dict[CorpusName, Corpus] = {}
+        self.described: list[dict[str, Any]] = []
+        self.remarks: list[str] = []  # what a reader of the scores has to know
+        tests = self._scored(config.tests, fallbacks, "test")
+        self.held_out = fingerprints(sentences_of(tests))
+        development = [part.excluding(self.held_out) for part in self._development(fallbacks)]
+        self.held_out |= fingerprints(sentences_of(development))
+        self.development = self.use(
+            "development", [part.sampled(config.development_words, _SCORING_SEED) for part in development]
+        )
+        self.tests = self.use("test", [self._budgeted_test(part) for part in tests])
+
+    def remark(self, text: str) -> None:
+        if text not in self.remarks:
+            logger.info("%s", text)
+            self.remarks.append(text)
+
+    def require_development(self) -> None:
+        if not self.development:
+            raise UserError("there is no development data to choose a model on. Name some with --development.")
+
+    def open(self, name: CorpusName) -> Corpus:
+        whole = replace(name, split="")
+        if whole not in self._corpora:
+            self._corpora[whole] = open_corpus(whole, self.config)
+            self._corpora[whole].notes.log(str(whole))
+        return replace(self._corpora[whole], name=name)
+
+    def divided(self, name: CorpusName) -> Corpus:
+        """A corpus that is trained on. If the run would have no development data, it gives up a tenth."""
+        corpus = self.open(name).with_splits(_SCORING_SEED)
+        if "train" not in corpus.splits or "validation" in corpus.splits or self.config.development:
+            return corpus
+        held = split_by_document(corpus.splits["train"], _SCORING_SEED).get("validation")
+        return replace(corpus, splits=corpus.splits | {"validation": held}) if held else corpus
+
+    def trainable(self, name: CorpusName) -> list[Part]:
+        """All of a corpus that may be trained on."""
+        corpus = self.divided(name)
+        rows = corpus.split("train")
+        if WHOLE in self.open(name).splits and not name.split:
+            logger.info("%s has no splits, so some is kept for scoring; add @%s to its name to use all", name, WHOLE)
+            rows = rows + without(corpus.splits.get("validation", []), self.held_out)  # if it chooses nothing
+        parts = [part.excluding(self.held_out) for part in parts_of(corpus, rows)]
+        if self.config.types:
+            parts = [replace(part, sentences=keep_types(part.sentences, self.config.types)) for part in parts]
+        return parts
+
+    def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
+        parts = []
+        for whole in self.trainable(name):
+            parts.append(whole.sampled(words, self.config.seed))
+            if (used := count_words(parts[-1].sentences)) < (size := count_words(whole.sentences)):
+                logger.info("%s", f"{whole.name}: the word budget takes {used:,} of {size:,} words")
+        return self.use(role, parts, may_be_empty=words == 0)
+
+    def unlabelled(self, names: Sequence[str], languages: Sequence[str]) -> list[Part]:
+        parts = []
+        for name in expand(names):
+            entry = TEXTS.get(name.source) or CATALOG.get(name.source)
+            if not name.lang and entry is None:
+                raise UserError(f"name the language of {name.source} after a colon, as in {name.source}:uk.")
+            offered = [lang for lang in languages if entry and lang in entry.languages]
+            for lang in [name.lang] if name.lang else offered:
+                sentences = read_unlabelled(replace(name, lang=lang), self.config.encoding)
+                part = Part(Path(name.source).name, lang, sentences, text_licence(name.source))
+                parts.append(part.excluding(self.held_out))
+        return self.use("unlabelled", parts)
+
+    def types(self, training: Iterable[Part]) -> list[str]:
+        """The entity types that the run learns."""
+        found = types_of(sentences_of(training))
+        if missing := sorted(set(self.config.types) - set(found)):
+            raise UserError(f"the training data has no entity of type {missing[0]}. Check --types and the budgets.")
+        if not found:
+            raise UserError("the training data has no entities. Check its tag column.")
+        for part in [*self.development, *self.tests]:
+            if not set(found) & set(types_of(part.sentences)):
+                raise UserError(
+                    f"the scored part of {part.name} has no entity of the training data's types, {', '.join(found)}. "
+                    f"See --map-types; or, if it is too small to divide, add @{WHOLE} to its name."
+                )
+        return found
+
+    def _development(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
+        return self._scored(self.config.development, fallbacks, "validation")
+
+    def _scored(self, names: Sequence[str], fallbacks: Sequence[Sequence[CorpusName]], split: str) -> list[Part]:
+        trained_on = [name for group in fallbacks for name in group]
+        corpora = [
+            self.divided(name) if name.split or name in trained_on else self.open(name)
+            for name in dict.fromkeys(expand(names))
+        ]
+        for group in fallbacks:
+            offered = [self.divided(name) for name in group if not name.split]
+            corpora = corpora or [corpus for corpus in offered if split in corpus.splits]
+        parts = []
+        for corpus in corpora:
+            if corpus.entry and corpus.entry.automatic and corpus.name.source != "starter":  # the demo says so
+                self.remark(f"{corpus.name} has automatic labels: its scores are only a rough guide.")
+            letter = corpus.entry.letter if corpus.entry and split == "test" and not corpus.name.split else ""
+            parts += parts_of(corpus, corpus.scored(split), f"{letter} ({corpus.title})" if letter else None)
+        return distinctly_named(parts)
+
+    def _budgeted_test(self, part: Part) -> Part:
+        return part.sampled(None if part.always_whole else self.config.test_words, _SCORING_SEED, whole_documents=True)
+
+    def use(self, role: str, parts: list[Part], *, may_be_empty: bool = False) -> list[Part]:
+        for part in parts:
+            if not part.sentences and not may_be_empty:
+                raise UserError(
+                    f"no {role} sentence is left in {part.name}: all are also scored. Give each role its own data."
+                )
+        self.described += [part.describe(role) for part in parts]
+        return parts

@@ -1,0 +1,41 @@
+"""Labels projected through parallel text, and the encoder trained on them: one method for `train` and `project`."""
+
+from typing import Any
+
+from xlmr_transfer.corpora.sampling import balanced, sample
+from xlmr_transfer.experiments.chain.plans import Finished, Plan, Pretrained, Trained
+from xlmr_transfer.experiments.data.projection import ProjectionData
+from xlmr_transfer.experiments.methods import joint
+from xlmr_transfer.experiments.methods.shared.bench import Bench
+from xlmr_transfer.experiments.methods.shared.projected_corpus import ProjectedCorpus, as_trained_on
+from xlmr_transfer.experiments.methods.shared.projector import Projector
+from xlmr_transfer.experiments.methods.shared.source_taggers import SourceTaggers
+from xlmr_transfer.experiments.methods.zero_shot import source_taggers
+
+
+def projectors(bench: Bench[Any]) -> list[Projector]:
+    """One for each language that is projected into."""
+    data = bench.data
+    if isinstance(data, ProjectionData):
+        taggers = bench.once(source_taggers)
+    else:
+        teacher = joint.plan(bench, "joint")
+        taggers = SourceTaggers(dict.fromkeys(data.labelled_languages, teacher), teacher, data.learnt_types)
+    return [Projector(data.config, text, taggers) for text in data.parallel]
+
+
+def projected_corpora(bench: Bench[Any]) -> list[ProjectedCorpus]:
+    corpora = list(map(ProjectedCorpus, bench.once(projectors)))
+    for corpus in corpora:
+        bench.data.remark(f"Projection into {corpus.projector.parallel.target}. {' '.join(corpus.remarks)}")
+    return corpora
+
+
+def plan(bench: Bench[Any], arm: str) -> Plan:
+    config, taggers = bench.data.config, bench.once(projectors)[0].taggers
+    groups = [sample(corpus.sentences, config.projected_words, config.seed) for corpus in bench.once(projected_corpora)]
+    sentences = balanced([*(as_trained_on(rows, config) for rows in groups), *bench.data.recipient_labels])
+    if isinstance(taggers.zero_shot, Finished):  # it may know other types, or only its own language
+        start = Pretrained(bench.stages, config, taggers.types)
+        return Trained(start, arm, sentences, config.training(config.source_epochs))
+    return Trained(taggers.zero_shot, arm, sentences, config.training(1))

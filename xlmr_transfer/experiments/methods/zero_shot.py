@@ -1,0 +1,30 @@
+"""The taggers of a projection run's source languages. Applied to the target as they are, they are its control."""
+
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.experiments.chain.plans import Finished, Plan, Pretrained, Trained
+from xlmr_transfer.experiments.data.projection import ProjectionData
+from xlmr_transfer.experiments.methods.shared.bench import Bench
+from xlmr_transfer.experiments.methods.shared.source_taggers import SourceTaggers
+from xlmr_transfer.text.spans import types_in
+
+
+def source_taggers(bench: Bench[ProjectionData]) -> SourceTaggers:
+    data, config = bench.data, bench.data.config
+    finished = {lang: Finished(bench.stages, config, name) for lang, name in data.taggers.items()}
+    models: dict[str, Plan] = {}
+    if data.sources:
+        types, sentences = data.types(data.sources), [row for part in data.sources for row in part.sentences]
+        joint = Trained(
+            Pretrained(bench.stages, config, types), "sources", sentences, config.training(config.source_epochs)
+        )
+        models = {part.lang: joint for part in data.sources}
+    else:
+        types = sorted(config.types or {type_ for model in finished.values() for type_ in types_in(model.labels)})
+    for model in finished.values():
+        if not set(types_in(model.labels)) & set(types):
+            raise UserError(f"{model.name} finds none of the types {', '.join(types)}. See --map-types.")
+    return SourceTaggers(models | finished, next(iter((models or finished).values())), types, data.measuring)
+
+
+def plan(bench: Bench[ProjectionData], arm: str) -> Plan:
+    return bench.once(source_taggers).zero_shot

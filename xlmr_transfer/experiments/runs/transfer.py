@@ -1,0 +1,37 @@
+"""The transfer run."""
+
+from xlmr_transfer.experiments.comparison.run import Run
+from xlmr_transfer.experiments.data.transfer import TransferData
+from xlmr_transfer.experiments.methods.table import METHODS, Method, methods_of
+from xlmr_transfer.experiments.runs.conduct import conduct
+from xlmr_transfer.experiments.settings.transfer import TransferConfig
+from xlmr_transfer.settings import flag_of
+
+
+def transfer(config: TransferConfig) -> Run:
+    """Train a tagger for the recipients by each method, and keep the best. This is `xlmr-transfer train`.
+
+    Args:
+        config: The corpora, the run folder and all other settings. A call that was stopped resumes when repeated.
+
+    Returns:
+        The finished run: `best` is the winning model's folder, `report` its HTML page and `results` its scores.
+
+    Example:
+        >>> run = transfer(TransferConfig(donors=["slavicner:pl"], recipients=["uk"], output_dir="runs/uk").quick())
+        >>> Tagger.from_pretrained(run.best).tag("Леся Українка народилася у Звягелі.")
+    """
+    return conduct(*settle(config))
+
+
+def settle(config: TransferConfig) -> tuple[TransferData, dict[str, Method]]:
+    """The data that the methods read, and those of them that it allows."""
+    methods = methods_of(config)
+    read = {setting for method in methods.values() for setting in method.reads}
+    data = TransferData(config, read)
+    for setting in ("parallel", "unlabelled", "lexicons"):
+        if getattr(config, setting) and setting not in read:
+            more = [*config.methods, next(method.name for method in METHODS if setting in method.reads)]
+            data.remark(f"No method here reads {flag_of(setting)}. One that does: --methods {' '.join(more)}.")
+    has = {"": True, "recipients": data.taught, "parallel": data.parallel}
+    return data, {arm: method for arm, method in methods.items() if has[method.needs]}
