@@ -1,12 +1,8 @@
 """The projection paper's study: one choice varied at a time, chosen on development data."""
 
-from itertools import product
-from xlmr_transfer.experiments.methods.projection import projectors
-from xlmr_transfer.experiments.methods.shared.bench import Bench
-from xlmr_transfer.experiments.methods.shared.bilstm_plan import bilstm
-from xlmr_transfer.experiments.methods.shared.projected_corpus import as_trained_on
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +11,20 @@ import numpy as np
 from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.comparison.arm_scores import predict
-from xlmr_transfer.experiments.data.projection import ProjectionData
-from xlmr_transfer.experiments.settings.projection import ProjectionStudyConfig
-from xlmr_transfer.experiments.methods.shared.projector import Projector
-from xlmr_transfer.experiments.comparison.run_folder import open_stages
 from xlmr_transfer.evaluation.tables import score_part, scored_types
-from xlmr_transfer.experiments.methods.shared.source_taggers import SourceTaggers
+from xlmr_transfer.experiments.comparison.arm_scores import predict
+from xlmr_transfer.experiments.comparison.run_folder import open_stages
+from xlmr_transfer.experiments.data.projection import ProjectionData
+from xlmr_transfer.experiments.methods.projection import projectors
+from xlmr_transfer.experiments.methods.shared.bench import Bench
+from xlmr_transfer.experiments.methods.shared.bilstm_plan import bilstm
+from xlmr_transfer.experiments.methods.shared.projected_corpus import as_trained_on
+from xlmr_transfer.experiments.methods.shared.projector import Projector
+from xlmr_transfer.experiments.settings.projection import ProjectionStudyConfig
 from xlmr_transfer.files import write_json
+from xlmr_transfer.processes import is_main_process
 from xlmr_transfer.report.projection import STUDY_FILE, STUDY_FORMAT
 from xlmr_transfer.report.runs import write_report
-from xlmr_transfer.processes import is_main_process, wait_for_everyone
 
 # The paper's k is a small part of its text; these are parts of ours.
 _KEPT_SHARES = (0.25, 0.5, 1.0)
@@ -82,7 +81,9 @@ class _Case:
         parts = [part for part in (self.data.tests if test else self.data.development) if part.lang == self.target]
         for seed, sentences in enumerate(repeats, config.seed):
             inputs = {"text": self.text, "parallel": self.projector.learnable.columns}
-            model = bilstm(self.taggers.stages, replace(config, seed=seed), f"study: {self.target}", sentences, types, **inputs)
+            model = bilstm(
+                self.taggers.stages, replace(config, seed=seed), f"study: {self.target}", sentences, types, **inputs
+            )
             for part, spans in zip(parts, predict(model, parts, "study"), strict=True):
                 scores.append(score_part(part, spans, scored_types(part, types), as_io=config.score_as_io)[0])
             self.models.add(model.key)

@@ -1,0 +1,1 @@
+"""Runs and studies, from their settings to a finished folder."""
