@@ -8,20 +8,24 @@ from pathlib import Path
 import openpyxl
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+import regex
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.reading import opened, write
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.bsnlp import Mention, format_listing
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.corpora.writers import conll_lines, jsonl_lines
+from xlmr_transfer.corpora.writers import TEXT_FORMATS, LabelledText, conll_lines, jsonl_lines, write_texts
 from xlmr_transfer.hub.dataset_folder import parquet_table
-from xlmr_transfer.text.spans import to_characters, to_spans
-from xlmr_transfer.text.words import join_words
+from xlmr_transfer.text.spans import Span, to_spans
+from xlmr_transfer.text.words import split_words
 
+TYPES = ["", "PER", "LOC"]
 TAGS = st.sampled_from(["O", "O", "B-PER", "I-PER", "B-nam_loc", "I-nam_loc"])
-ANY_WORD = st.text("aŁя1#\"',;=|-\u00a0\u200b\u2028", min_size=1, max_size=4) | st.sampled_from(["O", "NULL", "tag"])
+ANY_WORD = st.text("aŁя😀\u03011#\"',;=|-\u00a0\u200b\u2028", min_size=1, max_size=4) | st.sampled_from(
+    ["O", "NULL", "tag"]
+)
 
 
 def corpora(words):
@@ -69,29 +73,100 @@ def test_formats_of_words_and_tags(suffix, sentences):
     assert [(row.tokens, row.tags) for row in read] == [(row.tokens, row.tags) for row in sentences]
 
 
-def standoff_files(text, spans):
-    rows = [(start, end, type_.upper(), text[start:end]) for start, end, type_, _ in spans]
+def utf_16(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def graphemes(text):
+    return len(regex.findall(r"\X", text))
+
+
+@st.composite
+def documents(draw):
+    """Words are numbered, since BSNLP's lists can only tell them apart by their spelling."""
+    stems = st.lists(st.sampled_from(["a", "Ł", "я", "𐐔", "ọ\u0300", "е\u0301"]), min_size=1, max_size=3).map("".join)
+    gaps = st.sampled_from([" ", " ", ", ", ". ", "\r\n", ".\r\n\r\n", " 😀 ", " 👩\u200d🚀 ", " ❤\ufe0f "])
+    text, spans = "", []
+    for number, (gap, words, type_) in enumerate(
+        draw(st.lists(st.tuples(gaps, st.lists(stems, min_size=1, max_size=2), st.sampled_from(TYPES)), min_size=1))
+    ):
+        name = " ".join(f"W{word}{number}" for word in words)
+        spans += [Span(len(text + gap), len(text + gap + name), type_)] if type_ else []
+        text += gap + name
+    return text, spans
+
+
+def ours(format_):
+    def files(text, spans):
+        entities = [
+            {"start": start, "end": end, "type": type_, "text": text[start:end]} for start, end, type_, _ in spans
+        ]
+        return {"a.txt": "".join(write_texts([LabelledText(text, entities)], format_, Notes()))}
+
+    return files
+
+
+def counted(length, form):
+    """Files as other tools write them, with offsets that count by `length`."""
+
+    def files(text, spans):
+        return form(
+            text, [(length(text[:start]), length(text[:end]), kind, text[start:end]) for start, end, kind, _ in spans]
+        )
+
+    return files
+
+
+def brat(text, rows):
+    return {"a.txt": text, "a.ann": "".join("T1\t{2} {0} {1}\t{3}\r\n".format(*row) for row in rows)}
+
+
+def slavicner(text, rows):
+    return {"raw/a.txt": text, "ner/a.tsv": "".join("{0}\t{1}\t{3}\tx\t{2}\t1\n".format(*row) for row in rows)}
+
+
+def bsnlp(text, rows):
     return {
-        "doccano": {"a.jsonl": json.dumps({"text": text, "label": [row[:3] for row in rows]})},
-        "brat": {"a.txt": text, "a.ann": "".join("T1\t{2} {0} {1}\t{3}\n".format(*row) for row in rows)},
-        "slavicner": {
-            "raw/a.txt": text,
-            "ner/a.tsv": "".join("{0}\t{1}\t{3}\tx\t{2}\t1\n".format(*row) for row in rows),
-        },
-        "bsnlp": {
-            "raw/a": "1\npl\n\n\n" + text,
-            "annotated/a": format_listing("1", [Mention(row[3], row[2]) for row in rows]),
-        },
+        "raw/a": "1\npl\n\n\n" + text,
+        "annotated/a": format_listing("1", [Mention(row[3], row[2]) for row in rows]),
     }
 
 
-@pytest.mark.parametrize("kind", ["doccano", "brat", "slavicner", "bsnlp"])
-@given(sentences=corpora(st.text("aŁя", min_size=1, max_size=3)))
-def test_formats_of_text_and_mentions(kind, sentences):
-    # Numbered, since BSNLP's lists can only tell words apart by their spelling.
-    words = [f"{word}{number}" for number, word in enumerate(sentences[0].tokens)]
-    text, offsets = join_words(words, [True] * len(words))
-    files = standoff_files(text, [to_characters(span, offsets) for span in sentences[0].spans])[kind]
+def json_min(text, rows):
+    label = [{"start": start, "end": end, "text": name, "labels": [type_]} for start, end, type_, name in rows]
+    return {"a.json": json.dumps([{"text": text, "id": 1, "annotator": 1, "annotation_id": 1, "ner": label}])}
+
+
+def webanno(text, spans):
+    rows = ["#FORMAT=WebAnno TSV 3.3", "#T_SP=webanno.custom.Name|kind", "", ""]
+    for number, (start, end) in enumerate(split_words(text), 1):
+        kinds = [f"{span.type}[{span.start}]" for span in spans if span.start <= start < span.end]
+        rows.append(
+            f"1-{number}\t{utf_16(text[:start])}-{utf_16(text[:end])}\t{text[start:end]}\t{''.join(kinds) or '_'}\t"
+        )
+    return {"a.tsv": "\r\n".join(rows)}
+
+
+TEXT_WRITERS = {
+    **{f"our {format_}": ours(format_) for format_ in TEXT_FORMATS},
+    "brat": counted(len, brat),
+    "brat in UTF-16": counted(utf_16, brat),
+    "brat before CRLF": counted(lambda text: len(text.replace("\r", "")), brat),
+    "slavicner": counted(len, slavicner),
+    "bsnlp": counted(len, bsnlp),
+    "JSON-MIN": counted(len, json_min),
+    "JSON-MIN in graphemes": counted(graphemes, json_min),
+    "webanno": webanno,
+}
+
+
+@pytest.mark.parametrize("kind", TEXT_WRITERS)
+@settings(max_examples=25)
+@given(document=documents())
+def test_formats_of_text_and_mentions(kind, document):
+    text, spans = document
     with tempfile.TemporaryDirectory() as folder:
-        (read,) = opened(write(Path(folder), files)).split("all")
-    assert (read.tokens, read.tags) == (words, [tag.upper() for tag in sentences[0].tags])
+        read = opened(write(Path(folder), TEXT_WRITERS[kind](text, spans))).split("all")
+    assert [word for row in read for word in row.tokens] == [text[start:end] for start, end in split_words(text)]
+    found = [(row.mention(span), span.type) for row in read for span in row.spans]
+    assert found == [(text[span.start : span.end], span.type) for span in spans]

@@ -31,7 +31,6 @@ def register(commands: Any) -> None:
         metavar="CORPUS",
         help="The corpora whose names count as seen. By default it is the corpus's training split.",
     )
-    parser.add_argument("--types", nargs="+", default=[], help="Score these types. Default: those that all know.")
     parser.add_argument("--examples", type=int, default=5, metavar="N", help="Show this many sentences for each model.")
     parser.add_argument("--json", action="store_true", help="Print JSON, with all the sentences.")
     add_settings(parser, ReadOptions())
@@ -79,5 +78,5 @@ def errors(arguments: Namespace) -> None:
     from xlmr_transfer.taggers.tagger import Tagger
 
     taggers = {name: Tagger.from_pretrained(name) for name in arguments.models}
-    analysis = compare_errors(taggers, corpora, sentences, seen, arguments.types)
+    analysis = compare_errors(taggers, corpora, sentences, seen, options.types)
     show(json.dumps(analysis, ensure_ascii=False) if arguments.json else error_tables(analysis, arguments.examples))

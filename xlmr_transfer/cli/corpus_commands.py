@@ -22,7 +22,12 @@ def register(commands: Any) -> None:
 
     parser = add_command(commands, convert)
     parser.add_argument("corpora", nargs="+", metavar="CORPUS", help="A corpus, as SOURCE[:LANG][@SPLIT], or several.")
-    parser.add_argument("--to", choices=["jsonl", "conll", "parquet"], required=True, help="The format to write.")
+    parser.add_argument(
+        "--to",
+        choices=["jsonl", "conll", "parquet", "doccano", "label-studio"],
+        required=True,
+        help="The format to write. With label-studio, the project's labelling configuration is given too.",
+    )
     parser.add_argument("-o", "--output", type=Path, help="The file to write; for Parquet, a folder or X.parquet.")
     parser.add_argument(
         "--licence", help="The licence of your own files, such as cc-by-4.0, for a Parquet folder's card."
@@ -43,11 +48,11 @@ def score(arguments: Namespace) -> None:
 
 
 def convert(arguments: Namespace) -> None:
-    """Write any corpus in the one row shape."""
+    """Write any corpus as JSON Lines, CoNLL or Parquet, or for an annotation tool."""
     from xlmr_transfer.corpora.loading import concatenate, open_corpora
     from xlmr_transfer.corpora.notes import Notes
     from xlmr_transfer.corpora.rows import WHOLE
-    from xlmr_transfer.corpora.writers import conll_lines, jsonl_lines
+    from xlmr_transfer.corpora.writers import offer_labelling_configuration, write_corpus
     from xlmr_transfer.files import output_file
 
     corpora = open_corpora(arguments.corpora, apply_settings(ReadOptions(), arguments))
@@ -62,17 +67,20 @@ def convert(arguments: Namespace) -> None:
         return
     notes = Notes()
     with output_file(output) as file:
-        lines = jsonl_lines(splits) if arguments.to == "jsonl" else conll_lines(splits, notes)
-        file.writelines(line.encode() for line in lines)
+        file.writelines(part.encode() for part in write_corpus(splits, arguments.to, notes))
     notes.log(str(output or "output"))
+    if arguments.to == "label-studio":
+        offer_labelling_configuration(sorted({type_ for corpus in corpora for type_ in corpus.types}), output)
 
 
 def _is_read_with(output: Path, source: Path) -> bool:
+    from xlmr_transfer.corpora.readers.standoff import brat_beside, text_beside
+
     if not source.exists():
         return False
     output, source = output.resolve(), source.resolve()
-    is_standoff = source.is_file() and source.with_suffix(".ann").exists()
-    return output.is_relative_to(source) or (is_standoff and output in map(source.with_suffix, (".ann", ".txt")))
+    twins = [brat_beside(source), text_beside(source)] if source.suffix.lower() in (".ann", ".txt") else []
+    return output.is_relative_to(source) or output in twins
 
 
 def _write_parquet(splits: Any, corpora: list[Any], output: Path | None, licence: str | None) -> None:

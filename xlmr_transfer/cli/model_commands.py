@@ -15,7 +15,6 @@ from xlmr_transfer.settings import Precision
 def register(commands: Any) -> None:
     parser = with_model(add_command(commands, evaluate))
     parser.add_argument("corpus", help="A corpus, as SOURCE[:LANG][@SPLIT].")
-    parser.add_argument("--types", nargs="+", default=[], help="Score these types. Default: those that both know.")
     parser.add_argument("--json", action="store_true", help="Print JSON, with scores from 0 to 1.")
     add_settings(parser, ReadOptions())
 
@@ -56,10 +55,11 @@ def evaluate(arguments: Namespace) -> None:
     """Score a model on a corpus's test split, or on all of a single file."""
     from xlmr_transfer.corpora.loading import open_corpora
 
-    corpora = open_corpora([arguments.corpus], apply_settings(ReadOptions(), arguments))
+    options = apply_settings(ReadOptions(), arguments)
+    corpora = open_corpora([arguments.corpus], options)
     from xlmr_transfer.evaluation import models
 
-    scores = models.evaluate(open_tagger(arguments), corpora, arguments.types)
+    scores = models.evaluate(open_tagger(arguments), corpora, options.types)
     if is_main_process():
         print_scores(scores, as_json=arguments.json)
 

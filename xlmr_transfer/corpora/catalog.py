@@ -67,75 +67,71 @@ _TOPICS = {
     "russia_ukraine_war": ("russia_-_ukraine_war",),
 }
 
-# The published files' formats are known, so the flags for a user's own files do not reach them.
-_AS_PUBLISHED = ReadOptions()
-
 
 @dataclass(frozen=True)
 class Entry:
     languages: tuple[str, ...]
     licence: str  # the Hub's id for it, or "unknown"
-    read: Callable[[str, Notes], Splits]
+    read: Callable[[str, ReadOptions, Notes], Splits]
     credit: str  # where it comes from and who labelled it
     letter: str = ""  # its name in the embedding paper's tables
     automatic: bool = False  # a program made the labels
     always_whole: bool = False  # as a test set it takes no word budget, so that its scores compare with published ones
 
 
-def _columns(source: GitHub | Unpinned, files: dict[str, str], lang: str, notes: Notes) -> Splits:
+def _columns(source: GitHub | Unpinned, files: dict[str, str], lang: str, options: ReadOptions, notes: Notes) -> Splits:
     """`files` has the name of each split's file, with `{lang}` for the language."""
     paths = {split: source.file(name.format(lang=lang)) for split, name in files.items()}
-    return {split: read_columns(path, _AS_PUBLISHED, notes) for split, path in paths.items()}
+    return {split: read_columns(path, options, notes) for split, path in paths.items()}
 
 
-def _slavicner(lang: str, notes: Notes) -> Splits:
+def _slavicner(lang: str, options: ReadOptions, notes: Notes) -> Splits:
     root = SLAVICNER.tree()
     files = {
         split: [raw for topic in topics for raw in sorted((root / "raw" / topic / lang).glob("*.txt"))]
         for split, topics in _TOPICS.items()
     }
-    return _slavicner_documents(root, files, notes)
+    return _slavicner_documents(root, files, options, notes)
 
 
-def _slavicner_own_split(scheme: str, lang: str, notes: Notes) -> Splits:
+def _slavicner_own_split(scheme: str, lang: str, options: ReadOptions, notes: Notes) -> Splits:
     root = SLAVICNER.tree()
     listed = {split: read_lines(root / f"SPLIT_{scheme}_{split}.txt") for split in ("train", "test")}
     files = {split: [root / name for name in names if f"/{lang}/" in name] for split, names in listed.items()}
-    return _slavicner_documents(root, files, notes)
+    return _slavicner_documents(root, files, options, notes)
 
 
-def _slavicner_documents(root: Path, files: dict[str, list[Path]], notes: Notes) -> Splits:
+def _slavicner_documents(root: Path, files: dict[str, list[Path]], options: ReadOptions, notes: Notes) -> Splits:
     def read(raw: Path) -> list[Sentence]:
         name = raw.relative_to(root / "raw")
-        return read_standoff(raw, root / "ner" / name.with_suffix(".tsv"), name.as_posix(), _AS_PUBLISHED, notes)
+        return read_standoff(raw, root / "ner" / name.with_suffix(".tsv"), name.as_posix(), options, notes)
 
     return {split: [sentence for raw in raws for sentence in read(raw)] for split, raws in files.items() if raws}
 
 
-def _bsnlp(split: str, topics: tuple[str, ...], lang: str, notes: Notes) -> Splits:
+def _bsnlp(split: str, topics: tuple[str, ...], lang: str, options: ReadOptions, notes: Notes) -> Splits:
     root = BSNLP.tree()
-    return {split: [sentence for topic in topics for sentence in read_bsnlp(root / topic, lang, _AS_PUBLISHED, notes)]}
+    return {split: [sentence for topic in topics for sentence in read_bsnlp(root / topic, lang, options, notes)]}
 
 
-def _uner(treebank: str, splits: tuple[str, ...], lang: str, notes: Notes) -> Splits:
+def _uner(treebank: str, splits: tuple[str, ...], lang: str, options: ReadOptions, notes: Notes) -> Splits:
     name = f"{_UNER_LANGUAGES[lang]}-{treebank}"
     folder, repository = f"uner/UNER_{name}", f"UniversalNER/UNER_{name}"
     commit = _UNER_COMMITS.get(name)
     source = GitHub(folder, repository, commit) if commit else Unpinned(folder, f"https://github.com/{repository}")
     files = {split: f"{lang}_{treebank.lower()}-ud-{_UNER_SPLITS[split]}.iob2" for split in splits}
-    return _columns(source, files, lang, notes)
+    return _columns(source, files, lang, options, notes)
 
 
-def _wikiann(lang: str, notes: Notes) -> Splits:
+def _wikiann(lang: str, options: ReadOptions, notes: Notes) -> Splits:
     if not has_data_folder():
         splits = hub_dataset(WIKIANN_ON_HUB, lang, "wikiann")
         return {
-            str(split): read_dataset(rows, f"wikiann:{lang}@{split}", _AS_PUBLISHED, notes)
-            for split, rows in splits.items()
+            str(split): read_dataset(rows, f"wikiann:{lang}@{split}", options, notes) for split, rows in splits.items()
         }
     english = {"train": "en/train", "validation": "en/dev", "test": "en/test"}
     source = Unpinned("wikiann", f"https://huggingface.co/datasets/{WIKIANN_ON_HUB}")
-    return _columns(source, english if lang == "en" else {"validation": "dev-{lang}.tsv"}, lang, notes)
+    return _columns(source, english if lang == "en" else {"validation": "dev-{lang}.tsv"}, lang, options, notes)
 
 
 _SLAVIC = ("bg", "cs", "pl", "ru", "sl", "uk")
@@ -226,7 +222,7 @@ CATALOG = {
     "starter": Entry(
         ("pl", "ru", "cs", "be", "en"),
         "apache-2.0",
-        lambda lang, _: read_starter(lang),
+        lambda lang, *_: read_starter(lang),
         "The toolkit's starter corpus: model-written and model-labelled, and read by no native speaker.",
         automatic=True,
     ),

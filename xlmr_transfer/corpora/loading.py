@@ -79,7 +79,7 @@ class Corpus:
 
 
 def open_corpus(name: CorpusName, options: ReadOptions = ReadOptions(), seed: int = 0) -> Corpus:  # noqa: B008
-    type_map = TypeMap(options.map_types)
+    type_map = TypeMap.of(options)
     corpus = _read(name, options, Notes())
     lang = name.lang if corpus.hub_id is None or LANGUAGE_CODE.fullmatch(name.lang) else ""
     splits = {split: rows for split, sentences in corpus.splits.items() if (rows := _in_language(sentences, lang))}
@@ -113,7 +113,9 @@ def _read(name: CorpusName, options: ReadOptions, notes: Notes) -> Corpus:
         lang = name.lang or (entry.languages[0] if len(entry.languages) == 1 else "")
         if lang not in entry.languages:
             raise UserError(f"name a language of {name.source} after a colon: {', '.join(entry.languages)}.")
-        splits = {split: _in_language(rows, lang) for split, rows in entry.read(lang, notes).items()}
+        # The published files' formats are known, so the flags for a user's own files do not reach them.
+        published = entry.read(lang, ReadOptions(map_types=options.map_types, types=options.types), notes)
+        splits = {split: _in_language(rows, lang) for split, rows in published.items()}
         return Corpus(name, splits, notes, entry.licence, entry)
     if name.rows is not None:
         return Corpus(name, _read_datasets(name.rows, name.source, options, notes), notes)

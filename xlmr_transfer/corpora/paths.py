@@ -11,7 +11,8 @@ from xlmr_transfer.corpora.readers.bsnlp import read_bsnlp, topic_folders
 from xlmr_transfer.corpora.readers.columns import read_columns
 from xlmr_transfer.corpora.readers.lines import read_lines, visible_files
 from xlmr_transfer.corpora.readers.records import read_json, read_parquet
-from xlmr_transfer.corpora.readers.standoff import is_standoff, read_standoff, text_beside
+from xlmr_transfer.corpora.readers.standoff import brat_beside, is_standoff, read_standoff, text_beside
+from xlmr_transfer.corpora.readers.webanno import is_webanno, read_webanno
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits
 from xlmr_transfer.corpora.sampling import FEWEST_DOCUMENTS
 from xlmr_transfer.corpora.settings import ReadOptions
@@ -76,12 +77,13 @@ def _read_file(path: Path, name: str, options: ReadOptions, notes: Notes) -> lis
         raise UserError(f"{path}: {suffix} files are not read. Unpack it, or save it as xlsx, CSV or JSON Lines.")
     if suffix == ".parquet":
         return read_parquet(path, options, notes)
-    if suffix == ".txt" and path.with_suffix(".ann").exists():
-        path = path.with_suffix(".ann")
+    path = brat_beside(path) or path
     if is_standoff(path, options.encoding):
         if (text := text_beside(path)) is None:
             raise UserError(f"{path} has no text. Put {path.with_suffix('.txt').name} beside it.")
         return read_standoff(text, path, name, options, notes)
+    if is_webanno(path, options.encoding):
+        return read_webanno(path, name, options, notes)
     if suffix in (".json", ".jsonl", ".ndjson") or (suffix != ".xlsx" and _looks_like_json(path, options.encoding)):
         return read_json(path, options, notes)
     return read_columns(path, options, notes)

@@ -17,6 +17,10 @@ class ReadOptions(Settings):
         scheme: The scheme of the tags. In `bare`, PER opens an entity and I-PER continues it.
         map_types: Rules that rename or drop entity types, such as PERS=PER, 'nam_loc*=LOC' or MISC=O, or the preset
             per-loc-org.
+        types: The entity types to keep and score, after `map_types` has renamed them. By default all are kept.
+        tag_names: The names of tags that records give as bare numbers, from 0 on, such as O B-PER I-PER.
+        offsets: What the offsets of character spans count. With `-lf`, a CRLF counts as one character. By default it
+            is found from the spans.
     """
 
     encoding: str = "utf-8"
@@ -24,3 +28,6 @@ class ReadOptions(Settings):
     tag_column: str | int | None = None
     scheme: Literal["auto", "iob1", "iob2", "io", "bioes", "bilou", "bare"] = "auto"
     map_types: list[str] = setting([])
+    types: list[str] = setting([])
+    tag_names: list[str] = setting([])
+    offsets: Literal["auto", "code-points", "utf-16", "graphemes", "code-points-lf", "utf-16-lf", "utf-8"] = "auto"

@@ -46,6 +46,8 @@ def _as_part(corpora: Sequence[Corpus], sentences: list[Sentence]) -> Part:
 def _settle_types(part: Part, known: Sequence[str], asked: Sequence[str]) -> Sequence[str]:
     types = asked or scored_types(part, known)
     gold = Counter(span.type for sentence in part.sentences for span in sentence.spans)
+    if asked and not gold:  # the corpus was read with these types alone
+        raise UserError(f"{part.corpus} has no entity of type {', '.join(asked)}: none is scored.")
     if gold and not gold.keys() & types:
         raise UserError(
             f"{part.corpus} has the types {', '.join(gold)} and the model {', '.join(known)}: none is scored."

@@ -55,7 +55,7 @@ def test_a_faulty_record_is_named_with_its_line(tmp_path, line, message):
 
 
 def test_offsets_that_have_slipped_into_a_word_are_counted(tmp_path):
-    corpus = opened(write(tmp_path, {"a": json.dumps({"text": TEXT, "label": [[3, 12, "PER"]]})}) / "a")
+    corpus = opened(write(tmp_path, {"a": json.dumps({"text": TEXT[2:], "label": [[1, 10, "PER"]]})}) / "a")
     assert corpus.notes.lines() == ["1 × span edge inside a word, which is cut there (a:1)"]
 
 
@@ -68,6 +68,13 @@ def test_labels_are_matched_by_name_across_data_sets():
     names = joined.features["ner_tags"].feature.names
     assert [names[tags[0]] for tags in joined["ner_tags"]] == ["B-PER", "B-LOC"]
     assert len(set(joined["id"])) == 2
+
+
+def test_tags_that_are_numbers_take_their_names_from_a_flag(tmp_path):
+    path = write(tmp_path, {"a.jsonl": '{"tokens": ["Anna", "Nowak", "śpi"], "tags": [1, 2, 0]}'}) / "a.jsonl"
+    assert pairs(opened(path, tag_names=["O", "B-PER", "I-PER"])) == ["Anna/B-PER Nowak/I-PER śpi"]
+    with pytest.raises(UserError, match=r"only 2 are named.*--tag-names"):
+        opened(path, tag_names=["O", "B-PER"])
 
 
 def test_an_empty_or_null_list_of_spans_hides_nothing(tmp_path):

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.readers.documents import read_document
+from xlmr_transfer.corpora.readers.documents import Document, read_document
 from xlmr_transfer.corpora.readers.lines import read_lines, visible_files
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.text.spans import Span
+from xlmr_transfer.text.spans import OUTSIDE, Span
 
 _LINES_BEFORE_TITLE = 4  # id, language, date and address
 
@@ -78,7 +79,8 @@ def read_bsnlp(topic: Path, lang: str, options: ReadOptions, notes: Notes) -> li
         if doc_id in listings:
             listing = listings.pop(doc_id)
             name = "/".join(filter(None, [topic.resolve().name, lang, doc_id]))
-            sentences += read_document(text, _locate(listing, text, notes), name, listing.path.name, notes)
+            document = Document(text, _locate(listing, text, TypeMap.of(options), notes), name, listing.path.name)
+            sentences += read_document(document, options, notes)
         else:
             notes.add("raw document with no list of mentions, left out", path.name)
     for listing in listings.values():
@@ -86,8 +88,8 @@ def read_bsnlp(topic: Path, lang: str, options: ReadOptions, notes: Notes) -> li
     return sentences
 
 
-def _locate(listing: Listing, text: str, notes: Notes) -> list[Span]:
-    """Every occurrence of every mention, the longest first."""
+def _locate(listing: Listing, text: str, type_map: TypeMap, notes: Notes) -> list[Span]:
+    """Every occurrence of every mention, the longest first. Those of a dropped type hide none inside them."""
     taken = bytearray(len(text))
     spans = []
     for mention in sorted(listing.mentions, key=lambda mention: -len(mention.text)):
@@ -98,7 +100,8 @@ def _locate(listing: Listing, text: str, notes: Notes) -> list[Span]:
         if places and not free:
             notes.add("mention that only occurs inside another, left out", listing.path.name)
         for start, end in free:
-            taken[start:end] = b"\1" * (end - start)
+            if type_map.target(mention.type) != OUTSIDE:
+                taken[start:end] = b"\1" * (end - start)
             spans.append(Span(start, end, mention.type, mention.entity_id))
     return spans
 

@@ -2,28 +2,34 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.text.sentences import split_sentences
 from xlmr_transfer.text.spans import Offsets, Span, outermost, to_words
 
 
-def flatten(spans: Sequence[Span], place: str, notes: Notes) -> list[Span]:
-    kept = outermost(spans)
-    for _ in range(len(spans) - len(kept)):
-        notes.add("nested or overlapping span, left out for the outermost", place)
-    return kept
+@dataclass(frozen=True)
+class Document:
+    text: str
+    spans: Sequence[Span]  # in code points; they may nest and overlap
+    id: str = ""
+    place: str = ""
+    sentences: Sequence[Offsets] | None = None  # the words of each, where the file has its own
 
 
-def read_document(text: str, mentions: Sequence[Span], doc_id: str, place: str, notes: Notes) -> list[Sentence]:
-    """Words are cut where a mention begins or ends, and a sentence never ends inside one."""
-    mentions = flatten(mentions, place, notes)
+def read_document(document: Document, options: ReadOptions, notes: Notes) -> list[Sentence]:
+    """Words are cut where a span begins or ends, and a sentence never ends inside one."""
+    text, place = document.text, document.place
+    mentions = _flattened(document, options, notes)
     cuts = sorted({edge for mention in mentions for edge in mention[:2]})
     words: list[tuple[int, int]] = []
     breaks = {0}
-    for sentence in split_sentences(text):
+    for sentence in document.sentences or split_sentences(text):
         words += _cut(sentence, cuts)
         breaks.add(len(words))
     spans = []
@@ -42,13 +48,22 @@ def read_document(text: str, mentions: Sequence[Span], doc_id: str, place: str, 
             Sentence(
                 tokens=[text[start:end] for start, end in words[first:last]],
                 spans=[span._replace(start=span.start - first, end=span.end - first) for span in inside],
-                doc_id=doc_id,
+                doc_id=document.id,
                 text=text[origin : words[last - 1][1]],
                 offsets=[(start - origin, end - origin) for start, end in words[first:last]],
                 place=place,
             )
         )
     return sentences
+
+
+def _flattened(document: Document, options: ReadOptions, notes: Notes) -> list[Span]:
+    """Unwanted types go first, so that they take no entity inside them along."""
+    wanted = TypeMap.of(options).without_dropped(document.spans, notes)
+    kept = outermost(wanted)
+    if left_out := len(wanted) - len(kept):
+        notes.add("nested or overlapping span, left out for the outermost", document.place, left_out)
+    return kept
 
 
 def _cut(words: Offsets, cuts: Sequence[int]) -> Iterable[tuple[int, int]]:

@@ -13,21 +13,22 @@ from datasets import Dataset, Features
 
 from xlmr_transfer.corpora.limits import check_size
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.readers.documents import read_document
+from xlmr_transfer.corpora.readers.label_studio import plain_records
 from xlmr_transfer.corpora.readers.layout import TAG_NAMES, TOKEN_NAMES
 from xlmr_transfer.corpora.readers.lines import read_lines, read_text
+from xlmr_transfer.corpora.readers.span_records import NO_WORDS, Record, read_span_records
 from xlmr_transfer.corpora.readers.tagged import Tagged, interpret
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence, ballots_by_type
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError, first_line
-from xlmr_transfer.text.spans import OUTSIDE, Span, split_tag
+from xlmr_transfer.text.spans import OUTSIDE, split_tag
 
-_SPAN_NAMES = ("entities", "spans", "ents", "label", "labels", "annotations")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def read_json(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]:
-    return _read_records(_json_records(path, options.encoding), path.name, {}, options, notes)
+    records = plain_records(_json_records(path, options.encoding), path.name, notes)
+    return _read_records(records, path.name, {}, options, notes)
 
 
 def read_parquet(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]:
@@ -61,7 +62,8 @@ def _json_records(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
             yield from enumerate(value if isinstance(value, list) else [value], 1)
             return
         is_array = isinstance(value, list) and not any(isinstance(item, str) for item in value)
-        yield from ((number, record) for record in (value if is_array else [value]))
+        # The records of an array are numbered one by one, even where it is saved on one line.
+        yield from enumerate(value, number) if is_array else [(number, value)]
         is_first = False
 
 
@@ -88,67 +90,63 @@ def _read_arrow(
 def _read_records(
     records: Iterable[tuple[int, Any]], name: str, label_names: dict[str, Any], options: ReadOptions, notes: Notes
 ) -> list[Sentence]:
-    sentences: list[Sentence] = []
+    read: list[tuple[Record, list[Sentence]]] = []
+    with_spans: dict[int, Record] = {}  # these wait until the whole file shows how it counts offsets
     tagged: list[Tagged] = []
     entity_ids = []
-    for line, record in records:
+    for line, fields in records:
         place = f"{name}:{line}"
-        if isinstance(record, list) and len(record) == 2 and isinstance(record[1], dict):
-            record = {"text": record[0]} | record[1]  # spaCy's training pairs
-        if not isinstance(record, dict):
+        if isinstance(fields, list) and len(fields) == 2 and isinstance(fields[1], dict):
+            fields = {"text": fields[0]} | fields[1]  # spaCy's training pairs
+        if not isinstance(fields, dict):
             raise UserError(f"{place}: not an object. Give tokens with ner_tags, or text with entities.")
-        token_key, tag_key = (
-            _key(record, options.token_column, TOKEN_NAMES),
-            _key(record, options.tag_column, TAG_NAMES),
-        )
-        if token_key and tag_key and not any(isinstance(token, dict) for token in record[token_key]):
-            tags = _tag_names(record[tag_key], label_names.get(tag_key), place)
-            found = [_from_tokens(record, record[token_key], tags, place)] if record[token_key] or tags else []
-            for sentence in found:
-                _add_ballots(sentence, record, label_names.get(tag_key) or [])
-            tagged += [Tagged(sentence, tags, [line] * len(tags)) for sentence in found]
-            entity_ids += [record.get("entity_ids")] * len(found)
+        record, found = Record(fields, place), []
+        token_key = record.list_key(options.token_column, TOKEN_NAMES)
+        tag_key = record.list_key(options.tag_column, TAG_NAMES)
+        if not (token_key and tag_key) or any(isinstance(token, dict) for token in fields[token_key]):
+            with_spans[len(read)] = record
+        elif fields[token_key] or fields[tag_key]:
+            labels = options.tag_names or label_names.get(tag_key)
+            tags = _tag_names(fields[tag_key], labels, place)
+            found = [_from_tokens(record, fields[token_key], tags)]
+            _add_ballots(found[0], fields, labels or [])
+            tagged.append(Tagged(found[0], tags, [line] * len(tags)))
+            entity_ids.append(fields.get("entity_ids"))
         else:
-            found = _from_text(record, _key(record, options.tag_column, _SPAN_NAMES), place, notes)
-        if not found:
-            notes.add("record with no words, left out", place)
-        for sentence in found:
-            sentence.lang = str(record.get("lang") or UNKNOWN_LANGUAGE)
-            sentence.split = str(record.get("split") or "")
-        sentences += found
+            notes.add(NO_WORDS, place)
+        read.append((Record({key: fields.get(key) for key in ("lang", "split")}, place), found))
+    for at, found in zip(with_spans, read_span_records(list(with_spans.values()), options, notes), strict=True):
+        read[at][1].extend(found)
     for sentence, ids in zip(interpret(tagged, name, options.scheme, notes), entity_ids, strict=True):
         if isinstance(ids, list) and len(ids) == len(sentence.spans):
             sentence.spans = [span._replace(entity_id=str(id_)) for span, id_ in zip(sentence.spans, ids, strict=True)]
         _follow_tags(sentence, notes)
-    return sentences
+    for record, found in read:
+        for sentence in found:
+            sentence.lang, sentence.split = record.string("lang") or UNKNOWN_LANGUAGE, record.string("split")
+    return [sentence for _, found in read for sentence in found]
 
 
-def _key(record: dict[str, Any], chosen: str | int | None, usual: Sequence[str]) -> str | None:
-    """The key of a list: the user's choice, or else one of the usual ones."""
-    keys = {key.strip().lower(): key for key, value in record.items() if isinstance(value, list)}
-    found = [keys[key] for key in (usual if chosen is None else [str(chosen).lower()]) if key in keys]
-    return next((key for key in found if record[key]), next(iter(found), None))
+def _tag_names(tags: list[Any], names: Sequence[str] | None, place: str) -> list[str]:
+    numbers = [tag for tag in tags if not (tag is None or isinstance(tag, str))]
+    # -1 and -100 stand for a missing label, which is repaired like any invalid tag.
+    if not all(isinstance(number, int) and names and number < len(names) for number in numbers):
+        raise UserError(
+            f"{place}: the tags are not names{f', and only {len(names)} are named' if names else ''}. "
+            "Name each number from 0 on, as in --tag-names O B-PER I-PER."
+        )
+    named = dict(enumerate(names or ())) if numbers else {}
+    return ["" if tag is None else str(named.get(tag, tag)).strip() for tag in tags]
 
 
-def _tag_names(tags: list[Any], names: list[str] | None, place: str) -> list[str]:
-    if names is not None:
-        return [names[tag] if tag is not None and 0 <= tag < len(names) else str(tag) for tag in tags]
-    if not all(tag is None or isinstance(tag, str) for tag in tags):
-        raise UserError(f"{place}: the tags are not names. Write them as O and B-PER, or give them a ClassLabel.")
-    return [(tag or "").strip() for tag in tags]
-
-
-def _text_of(record: dict[str, Any], key: str) -> str:
-    return "" if record.get(key) is None else str(record[key])
-
-
-def _from_tokens(record: dict[str, Any], tokens: list[Any], tags: list[str], place: str) -> Sentence:
+def _from_tokens(record: Record, tokens: list[Any], tags: list[str]) -> Sentence:
+    place = record.place
     if len(tokens) != len(tags):
         raise UserError(f"{place}: {len(tokens)} tokens but {len(tags)} tags. Give each token one tag.")
     if not all(isinstance(token, str) for token in tokens):
         raise UserError(f"{place}: a token is not a string. Put it in quotes.")
-    sentence = Sentence(tokens, [], _text_of(record, "doc_id"), id=_text_of(record, "id"), place=place)
-    text, offsets = record.get("text"), record.get("offsets")
+    sentence = Sentence(tokens, [], record.string("doc_id"), id=record.string("id"), place=place)
+    text, offsets = record.fields.get("text"), record.fields.get("offsets")
     if isinstance(text, str) and offsets is not None:
         try:
             sentence.text, sentence.offsets = text, [(start, end) for start, end in offsets]
@@ -188,39 +186,3 @@ def _follow_tags(sentence: Sentence, notes: Notes) -> None:
             notes.add("ballot that its tag overrules", sentence.place)
             for shares in ballots.values():
                 shares[word] = float(shares is own)
-
-
-def _from_text(record: dict[str, Any], key: str | None, place: str, notes: Notes) -> list[Sentence]:
-    text = record.get("text", record.get("data"))
-    # Prodigy leaves `spans` out where there are none, but always has an `answer`.
-    says_none = "answer" in record or any(name in record and record[name] is None for name in _SPAN_NAMES)
-    if not isinstance(text, str) or (key is None and not says_none):
-        raise UserError(
-            f"{place}: found neither tokens with ner_tags nor text with entities among {', '.join(record)}. "
-            "Name the keys with --token-column and --tag-column."
-        )
-    if record.get("answer", "accept") != "accept":
-        notes.add("record that its annotator did not accept, left out", place)
-        return []
-    mentions = [_mention(item, text, place) for item in (record[key] if key else [])]
-    # With no mention to check them against, this is the one sign of offsets that have slipped.
-    for edge in (edge for mention in mentions for edge in mention[:2]):
-        if 0 < edge < len(text) and text[edge - 1 : edge + 1].isalpha():
-            notes.add("span edge inside a word, which is cut there", place)
-    return read_document(text, mentions, _text_of(record, "doc_id") or place, place, notes)
-
-
-def _mention(item: Any, text: str, place: str) -> Span:
-    def field(*keys: str) -> Any:
-        return next((item[key] for key in keys if key in item), None)
-
-    parts, quoted = item, None
-    if isinstance(item, dict):
-        parts = [field("start", "start_offset", "start_char"), field("end", "end_offset", "end_char")]
-        parts, quoted = [*parts, field("label", "type")], field("text")
-    match parts:
-        case [int(start), int(end), str(type_), *_] if type_.strip():
-            if not 0 <= start < end <= len(text) or quoted not in (None, text[start:end]):
-                raise UserError(f"{place}: the span {start}-{end} does not fit the text. Offsets count characters.")
-            return Span(start, end, type_.strip())
-    raise UserError(f"{place}: {str(item)[:60]!r} is not a span. Give each a start, an end and a label.")
