@@ -1,3 +1,4 @@
+import textwrap
 from itertools import pairwise
 from unicodedata import normalize
 
@@ -43,15 +44,15 @@ def test_words_are_in_order_and_leave_out_nothing_visible(text):
     edges = [0, *(edge for word in split_words(text) for edge in word), len(text)]
     assert edges == sorted(edges)
     parts = [text[start:end] for start, end in pairwise(edges)]
-    assert all(regex.fullmatch(r"[\s\p{Cf}\p{Cc}]*", gap) for gap in parts[::2])
+    assert all(regex.fullmatch(r"[\s\p{Cf}\p{Cc}\p{Default_Ignorable_Code_Point}]*", gap) for gap in parts[::2])
     assert all(regex.fullmatch(r"\S+", word) for word in parts[1::2])
 
 
 @given(texts)
-def test_sentences_hold_every_word_once_and_no_line_end(text):
+def test_sentences_hold_every_word_once_and_no_empty_line(text):
     sentences = list(split_sentences(text))
     assert [word for sentence in sentences for word in sentence] == list(split_words(text))
-    assert not any({"\n", "\r"} & set(text[sentence[0][0] : sentence[-1][1]]) for sentence in sentences)
+    assert not any(regex.search(r"\n\s*\n", text[sentence[0][0] : sentence[-1][1]]) for sentence in sentences)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,8 @@ def test_sentences_hold_every_word_once_and_no_line_end(text):
     [
         ("Алекса\u0301ндр", "Александр"),
         ("War\u00adszawa", "Warszawa"),
-        *((f"Кам{mark}янець", "Кам'янець") for mark in "'’ʼ"),
+        *((f"Кам{mark}янець", "Кам'янець") for mark in "'’ʼ‘`´＇"),
+        ("Por\ufe0fto", "Porto"),
         *((normalize("NFD", word), word) for word in ("Kraków", "Магілёў", "Ѓорѓи", "ѝ")),
         ("Bielsko\u2011Biała", "Bielsko-Biała"),
     ],
@@ -67,6 +69,56 @@ def test_sentences_hold_every_word_once_and_no_line_end(text):
 def test_an_odd_spelling_is_one_word_and_reads_as_the_plain_one(word, plain):
     assert words_of(f"({word}).") == ["(", word, ")", "."]
     assert plain_spelling(word) == plain
+
+
+def test_a_variation_selector_stays_with_its_symbol_and_out_of_a_name():
+    assert words_of("❤\ufe0fPorto\ufe0f \ufe0fFaro") == ["❤\ufe0f", "Porto", "Faro"]
+
+
+@pytest.mark.parametrize("word", ["Ewa.Lis@Firma.PL", "e.lis+news@mail.uni-wien.ac.at", "E@x.io", "Paral·lel"])
+def test_an_address_is_one_word(word):
+    assert words_of(f"<{word}>, {word}. Tak") == ["<", word, ">", ",", word, ".", "Tak"]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["ሰላም ነው። ", "ደህና ነኝ፡፡ ", "አዎ።", "ና"],
+        ["Նա եկավ։ ", "Ես գնացի։"],
+        ["وہ آیا۔ ", "میں گیا۔"],
+        ["ის მოვიდა. ", "მე წავედი."],
+        ["他说：「好。」", "我走了。"],
+    ],
+)
+def test_each_script_has_its_own_stops(sentences):
+    assert sentences_of("".join(sentences)) == list(map(words_of, sentences))
+
+
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
+@pytest.mark.parametrize("width", range(36, 100, 7))
+def test_a_wrapped_paragraph_splits_as_it_does_on_one_line(width, line_end):
+    paragraph = (
+        "Late on Friday the board of the Royal Danish Theatre met with Karen Blixen Holm in the old house at "
+        "Kongens Nytorv, and dr. Jens Peter Larsen took the minutes. Nobody from the city of New York came to it."
+    )
+    assert sentences_of(line_end.join(textwrap.wrap(paragraph, width))) == sentences_of(paragraph)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Some news from Aarhus", "Karen Holm opened the new bridge over the river on Friday."],
+        ["The Year In Review At Aarhus Harbour", "Karen Holm opened a bridge on Friday."],
+        ["# The year in review at Aarhus", "Karen Holm opened a bridge."],
+        ["- a letter from Karen Holm", "- a call from Jens Larsen", "Aarhus got no answer."],
+        ["The guests of the city of Aarhus", "• Karen Holm, who came late."],
+        ["Karen Holm", "Jens Larsen", "Ole Berg."],
+        ["Karen Holm opens a bridge in Aarhus", "Jens Larsen wins a race in Odense"],
+        ["Karen Holm opened a bridge in Aarhus.", "100 people came to see it."],
+    ],
+)
+def test_a_heading_an_item_or_a_stop_ends_a_sentence_with_its_line(lines):
+    assert sentences_of("\n".join(lines)) == list(map(words_of, lines))
 
 
 def test_the_possessive_is_a_word_but_links_stay_whole():

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import regex
 
 from xlmr_transfer.corpora.rows import Sentence, count_words
+from xlmr_transfer.text.quotes import QUOTES
 from xlmr_transfer.text.spans import OUTSIDE, Span
 from xlmr_transfer.text.words import letters_only, plain_spelling
 
@@ -18,7 +19,6 @@ Places = dict[str, list[str]]
 Part = TypeVar("Part", bound=Hashable)
 
 _INVISIBLE = regex.compile(r"[[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}]--[ \t\r\n]]", regex.VERSION1)
-_QUOTES = frozenset("\"'«»„“”‚‘’‹›`")
 _NAME_ENDS = ""  # the key in a tree of words that no word has
 # Unlabelled copies are sought for mentions of up to this many words, which keeps the search linear.
 _LONGEST_SOUGHT = 12
@@ -135,14 +135,14 @@ def quoted_mentions(sentences: Iterable[Sentence]) -> Quotes:
 
 def _opens_quote(word: str) -> bool:
     """Two apostrophes before a name are Wikipedia's markup for italics."""
-    return word[:1] in _QUOTES and not word.startswith("''")
+    return word[:1] in QUOTES and not word.startswith("''")
 
 
 def _stands_between_quotes(span: Span, words: Sequence[str]) -> bool:
     if span.start == 0 or span.end == len(words):
         return False
     before, after = words[span.start - 1], words[span.end]
-    return _opens_quote(before) and _QUOTES.issuperset(before) and after[:1] in _QUOTES
+    return _opens_quote(before) and QUOTES.issuperset(before) and after[:1] in QUOTES
 
 
 def shared_sentences(parts: Mapping[Part, Iterable[Sentence]]) -> dict[tuple[Part, Part], list[tuple[str, str]]]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from xlmr_transfer.text.quotes import DOUBLE
 from xlmr_transfer.text.spans import Span
 
-# Languages disagree on which quotation mark opens. Single ones are left alone: they are also apostrophes.
-_KINDS = (frozenset("()"), frozenset("[]"), frozenset('"«»„“”'))
+_KINDS = (frozenset("()"), frozenset("[]"), DOUBLE)
 _MARKS = frozenset().union(*_KINDS)
 
 

@@ -5,30 +5,40 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-_LETTER = r"[[\p{L}\p{N}\p{M}_]--[\p{Han}\p{Hiragana}]]"
+from xlmr_transfer.text.quotes import CLOSING, DOUBLE, EITHER_SIDE, OPENING
+
+# Soft hyphens, joiners, direction marks, variation selectors and the like.
+_UNSEEN = r"\p{Cf}\p{Default_Ignorable_Code_Point}"
+_LETTER = r"[[\p{L}\p{N}\p{M}_]--[\p{Han}\p{Hiragana}\p{Default_Ignorable_Code_Point}]]"
+# The quotation marks that Unicode allows inside a word, and the accents that people type for them.
+_APOSTROPHE = r"[[\p{Quotation_Mark}&&[\p{Word_Break=MidNumLet}\p{Word_Break=Single_Quote}]]`´]"
+_HYPHEN = r"[\p{Hyphen}&&\p{Pd}]"
 _WORD = regex.compile(
     rf"""
-      https?://[^\s<>"«»„“”]*[\w/]
-    | (?<=\p{{L}})['’]s\b                       # the English possessive is no part of a name
-    | {_LETTER}+ (?:
-        (?: \p{{Cf}}+                           # soft hyphens and other invisible characters
-          | [-‐‑] | ['’`](?!s\b) | &            # Bielsko-Biała, Кам'янець, AT&T
-          | (?<=\d)[.,:](?=\d)                  # 1,5 and 12:30
-          | (?<=\w\w)[.@](?=[a-z]{{2}})         # Onet.pl
+    (?=\S) (?:
+      https?://[^\s<>{"".join(sorted(DOUBLE))}]*[\w/]
+    | {_LETTER}+ (?: (?=\S)
+        (?: [{_UNSEEN}]+
+          | {_HYPHEN} | {_APOSTROPHE}(?!s\b) | &        # Bielsko-Biała, Кам'янець, AT&T
+          | (?:[.+%][\w.+%-]{{0,62}})?@(?:[\w-]+\.)+    # the rest of an e-mail address
+          | (?<=\d)[.,:](?=\d)                          # 1,5 and 12:30
+          | (?<=\w\w)[.@](?=[a-z]{{2}})                 # Onet.pl
+          | (?<=\p{{L}})[\p{{Word_Break=MidLetter}}--\p{{Terminal_Punctuation}}]  # Catalan's l·l
         ) {_LETTER}+
       )*
-    | \.{{2,}}
-    | (?![\s\p{{Cf}}\p{{Cc}}]) \X
+    | (?<=\p{{L}}){_APOSTROPHE}s\b                      # the English possessive is no part of a name
+    | \.{{2,}} | ፡፡                                     # Amharic's full stop is often typed as two word spaces
+    | (?![{_UNSEEN}\p{{Cc}}]) \X
+    )
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cc}--\s]", regex.VERSION1)
+_INVISIBLE = regex.compile(rf"[{_UNSEEN}\p{{Cc}}--\s]", regex.VERSION1)
 # Only marks that NFC leaves loose on a Cyrillic letter: Macedonian ѓ and Bulgarian ѝ are letters.
 _STRESS = regex.compile(r"(?<=\p{Cyrillic})[\u0300\u0301]")
-_APOSTROPHE = regex.compile(r"(?<=\p{L})[’ʼ`](?=\p{L})")
-_OPENERS = frozenset("([{«„‚")
-_CLOSERS = frozenset(")]}»”.,:;!?…%")
-_EITHER = frozenset('"“')
+_INNER_APOSTROPHE = regex.compile(rf"(?<=\p{{L}})[{_APOSTROPHE}ʼ](?=\p{{L}})", regex.VERSION1)
+_OPENERS = OPENING | frozenset("([{‚")
+_CLOSERS = CLOSING | frozenset(")]}.,:;!?…%")
 
 
 def split_words(text: str) -> Iterator[tuple[int, int]]:
@@ -41,7 +51,7 @@ def plain_spelling(word: str) -> str:
     if word.isascii() and word.isalnum():
         return word
     word = unicodedata.normalize("NFC", _INVISIBLE.sub("", word))
-    return _APOSTROPHE.sub("'", _STRESS.sub("", word)).replace("‑", "-").replace("‐", "-").strip()
+    return _INNER_APOSTROPHE.sub("'", _STRESS.sub("", word)).replace("‑", "-").replace("‐", "-").strip()
 
 
 def letters_only(words: Sequence[str]) -> str:
@@ -55,9 +65,9 @@ def spaces_before(words: Sequence[str]) -> list[bool]:
     spaces = []
     quoting, after_opener = False, True
     for word in words:
-        opens = word in _OPENERS or (word in _EITHER and not quoting)
-        closes = word in _CLOSERS or (word in _EITHER and quoting)
-        if word in _EITHER or word in ("«", "„", "»", "”"):
+        opens = word in _OPENERS or (word in EITHER_SIDE and not quoting)
+        closes = word in _CLOSERS or (word in EITHER_SIDE and quoting)
+        if word in DOUBLE:
             quoting = opens
         spaces.append(not (after_opener or closes))
         after_opener = opens
