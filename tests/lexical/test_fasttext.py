@@ -1,5 +1,6 @@
 import gzip
 import lzma
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -46,7 +47,23 @@ def test_faulty_rows_are_skipped_and_counted(tmp_path, caplog):
     content = b"6 2\na 1 2\nb nan 1\nlone 7\na 3 4\nc inf 0\nd 5 6\n"
     table = read_fasttext(written(tmp_path / "x.vec", content))
     assert table.words == ["a", "d"] and table.vectors.tolist() == [[1, 2], [5, 6]]
-    assert "4 rows skipped" in caplog.text
+    assert "4 × row" in caplog.text and "(x.vec:3, x.vec:4, x.vec:5, ...)" in caplog.text
+
+
+@pytest.mark.parametrize("row", ["b 1 2", "New York 1 2 3", "a 1 2 3 4", "b 1,5 2 3", ""])
+def test_a_row_of_the_wrong_shape_is_named_with_its_line(row, tmp_path):
+    with pytest.raises(UserError, match=r"x\.vec:3: expected a word with no space in it and 3 numbers"):
+        read_fasttext(written(tmp_path / "x.vec", f"3 3\na 1 2 3\n{row}\nc 4 5 6\n".encode()))
+
+
+def test_a_few_words_of_a_model_take_a_fraction_of_its_size_in_memory(tmp_path):
+    path = tmp_path / "large.bin"
+    save_facebook_model(FastText(TEXT[:20], vector_size=50, min_count=1, bucket=50_000, epochs=1, workers=1), str(path))
+    tracemalloc.start()
+    table = read_fasttext(path, limit=100)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert table.vectors.shape == (100, 50) and peak < path.stat().st_size / 10
 
 
 @pytest.mark.parametrize(
