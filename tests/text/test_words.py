@@ -112,6 +112,7 @@ def test_a_wrapped_paragraph_splits_as_it_does_on_one_line(width, line_end):
         ["# The year in review at Aarhus", "Karen Holm opened a bridge."],
         ["- a letter from Karen Holm", "- a call from Jens Larsen", "Aarhus got no answer."],
         ["The guests of the city of Aarhus", "• Karen Holm, who came late."],
+        ["https://example.org/news/a-new-bridge", "Karen Holm opened it on Friday."],
         ["Karen Holm", "Jens Larsen", "Ole Berg."],
         ["Karen Holm opens a bridge in Aarhus", "Jens Larsen wins a race in Odense"],
         ["Karen Holm opened a bridge in Aarhus.", "100 people came to see it."],

@@ -9,7 +9,7 @@ _NARROWEST, _WIDEST = 20, 132
 # In proportional type, full lines differ in their number of characters.
 _FULL = 0.8
 _ITEM = regex.compile(r"\s*([\p{Pd}\p{So}*+•‣⁃·>]|\(?(\d{1,3}|\p{Ll})[.)])\s")
-_SET_APART = regex.compile(r"^\s*#|\S *\t|\|")  # a heading in Markdown, or a row of a table
+_SET_APART = regex.compile(r"^\s*#|\S *\t|\||://\S*$")  # a heading in Markdown, a row of a table, or a link
 _STOP = regex.compile(r"\p{Sentence_Terminal}")
 
 
