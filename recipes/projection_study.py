@@ -5,7 +5,7 @@ from xlmr_transfer.cli.recipes import run_recipe
 
 settings = ProjectionStudyConfig(
     targets=["cs", "sl", "pl"],
-    parallel=["ntrex", "bible-nt"],
+    parallel=["ntrex", "opus:bible-uedin"],
     sources=["wikigold:en@all", "wikineural:de,es@validation", "slavicner:bg,pl,ru"],
     map_types=["per-loc-org"],
     score_as_io=True,

@@ -14,6 +14,7 @@ DATA = Path(os.environ.get("XLMR_TRANSFER_DATA") or Path(__file__).parents[2] / 
 def no_published_data(monkeypatch, tmp_path):
     """No test downloads a corpus by accident."""
     monkeypatch.setenv("XLMR_TRANSFER_DATA", str(tmp_path / "no-data"))
+    monkeypatch.setenv("XLMR_TRANSFER_OFFLINE", "1")
 
 
 @pytest.fixture

@@ -132,7 +132,7 @@ class Hub:
 
 
 @contextmanager
-def standing_in(monkeypatch, home):
+def standing_in(monkeypatch, home, handler=None):
     """Yields a `Hub`, which is all that the client can reach meanwhile. The user is logged in."""
     hub = Hub()
 
@@ -148,7 +148,7 @@ def standing_in(monkeypatch, home):
     def stay_here(request):
         assert str(request.url).startswith(f"{hub.address}/"), f"a test tried to reach {request.url}"
 
-    with serving(Handler) as hub.address:
+    with serving(handler or Handler) as hub.address:
         # The client reads its environment once, on import.
         monkeypatch.setattr(constants, "ENDPOINT", hub.address)
         monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(home / "token"))

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import DatasetCard
 
+from tests.reading import opened, pairs, write
 from xlmr_transfer import UserError, load_corpus
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import open_corpus
@@ -167,3 +168,20 @@ def test_the_row_shape():
 def test_a_wrong_name_lists_the_right_ones(name, cure):
     with pytest.raises(UserError, match=cure):
         load_corpus(name)
+
+
+# PER, LOC and ORG, counted with grep as the tags that open them under the files' own names.
+@pytest.mark.parametrize(
+    ("name", "counts"), [("lang-uk", (4026, 2161, 3642)), ("cnec", (509, 431, 393)), ("ssj500k", (347, 254, 151))]
+)
+def test_a_corpus_with_its_own_names_for_types_gets_ours(real_data, name, counts):
+    found = entity_counts(opened(name, types=["PER", "LOC", "ORG"]).splits["all"])
+    assert found == dict(zip(("PER", "LOC", "ORG"), counts, strict=True))
+
+
+def test_nerel_is_renamed_before_its_spans_are_dropped_and_flattened(tmp_path, monkeypatch):
+    labels = "T1\tPROFESSION 0 9\tМэр Перми\nT2\tCITY 4 9\tПерми\n"
+    write(tmp_path / "nerel/NEREL-v1.1/dev", {"1.txt": "Мэр Перми спит", "1.ann": labels})
+    monkeypatch.setenv("XLMR_TRANSFER_DATA", str(tmp_path))
+    assert pairs(opened("nerel@validation", map_types=["per-loc-org"])) == ["Мэр Перми/B-LOC спит"]
+    assert pairs(opened("nerel")) == ["Мэр/B-PROFESSION Перми/I-PROFESSION спит"]

@@ -53,7 +53,7 @@ def test_types_are_kept_unless_mapped_and_every_change_is_counted(tmp_path, rule
 
 def test_a_hub_id_goes_to_datasets_with_its_config(monkeypatch):
     starter, asked = load_corpus("starter:be").select_columns(["tokens", "ner_tags"]), []
-    monkeypatch.setattr(datasets, "load_dataset", lambda *name: asked.append(name) or starter)
+    monkeypatch.setattr(datasets, "load_dataset", lambda *name, revision: asked.append(name) or starter)
     corpus = load_corpus("unimelb-nlp/wikiann:be")
     assert asked == [("unimelb-nlp/wikiann", "be")] and set(corpus["test"]["lang"]) == {"be"}
     assert corpus["test"]["ner_tags"][:] == starter["test"]["ner_tags"][:]

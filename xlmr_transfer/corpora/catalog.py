@@ -1,20 +1,23 @@
 """The published labelled corpora, by name."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from xlmr_transfer.corpora.download import GitHub, Unpinned, has_data_folder, hub_dataset
+from xlmr_transfer.corpora.download import GitHub, in_data_folder, refuse_if_offline
+from xlmr_transfer.corpora.hub_datasets import hub_dataset
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.bsnlp import read_bsnlp
 from xlmr_transfer.corpora.readers.columns import read_columns
+from xlmr_transfer.corpora.readers.documents import read_document
 from xlmr_transfer.corpora.readers.lines import read_lines
 from xlmr_transfer.corpora.readers.records import read_dataset
-from xlmr_transfer.corpora.readers.standoff import read_standoff
+from xlmr_transfer.corpora.readers.standoff import read_standoff, standoff_document
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import WHOLE, Sentence, Splits
 from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.text.spans import Span
 
 SLAVICNER = GitHub("slavicner", "SlavicNLP/SlavicNER", "2c72947c4d85df156537f1dc92bd80f4180f6c71")
 WIKINER_GOLD = GitHub(
@@ -38,12 +41,21 @@ EUROPEANA = GitHub(
 EUROPARL_NER = GitHub(
     "europarl-ner", "ixa-ehu/ner-evaluation-corpus-europarl", "40e84e215a35c7e46c1b169ad88ab55108a8b0de"
 )
-GERMEVAL = Unpinned("germeval2014", "the organisers of the GermEval 2014 shared task")
-WIKIANN_ON_HUB = "unimelb-nlp/wikiann"
+GERMEVAL = GitHub(
+    "germeval2014", "MaviccPRP/ger_ner_evals", "091199e6d30885f6bba18dfd1ba1c7ea1dd51898", "corpora/germaner"
+)
+LANG_UK = GitHub("lang-uk", "lang-uk/ner-uk", "7772b45807453854883a8e6d23e4d145014a1a42")
+NEREL = GitHub("nerel", "nerel-ds/NEREL", "8f07d3e410f322d5dbf6b68b13fbf4a4aa077fe9")
+CNEC = GitHub("cnec", "strakova/ner_tsd2016", "f387a616179a8a021b1c2ecb7a9d4e1b04d520f6")
+SSJ500K = GitHub("ssj500k", BSNLP.repository, BSNLP.commit)
+WIKIANN_ON_HUB, WIKIANN_COMMIT = "unimelb-nlp/wikiann", "f0a3be6dc5564c0cc4150bb660144800a1f539d4"
 
-# Universal NER has a repository for each treebank, and has relabelled them over time. Those that are not
-# listed have no commit that is known to hold the labels which the cards count.
+# Universal NER has a repository for each treebank, and has relabelled them over time.
 _UNER_COMMITS = {
+    "Danish-DDT": "983c4cdc09f8ece6069d2b692b60dc4b3649ec6e",
+    "English-EWT": "8ed072de2fd24022cc62458997fe96a8fe191ea4",
+    "English-PUD": "07ea0553144e3fcf3d6633efe2a075b725a0d262",
+    "German-PUD": "47eb039b6d80079b280ba70efe4136413fb7af9c",
     "Portuguese-PUD": "03a01372517373d2fbd416e686944b4c9fed01d4",
     "Russian-PUD": "6f5acd6d728f70b20e4326d841356567796ee844",
     "Swedish-PUD": "984ddb8e1bbc3a02167eea7c0ce3975ba46adb37",
@@ -56,7 +68,15 @@ _UNER_LANGUAGES = {
     "ru": "Russian",
     "sv": "Swedish",
 }
-_UNER_SPLITS = {"train": "train", "validation": "dev", "test": "test"}
+_SPLIT_FILES = {"train": "train", "validation": "dev", "test": "test"}
+
+# Each corpus's own names for types, where ours differ.
+_LANG_UK_TYPES = {"PERS": "PER"}
+_NEREL_TYPES = {"PERSON": "PER", "ORGANIZATION": "ORG"} | dict.fromkeys(
+    ("CITY", "COUNTRY", "DISTRICT", "FACILITY", "LOCATION", "STATE_OR_PROVINCE"), "LOC"
+)
+_CNEC_TYPES = {"P": "PER", "G": "LOC", "I": "ORG", "M": "ORG", "A": "ADDRESS", "O": "ARTIFACT", "T": "TIME"}
+_SSJ500K_TYPES = {"per": "PER", "loc": "LOC", "org": "ORG", "misc": "MISC"}
 
 # Training and test topics are those of the 2019 shared task.
 _TOPICS = {
@@ -79,7 +99,7 @@ class Entry:
     always_whole: bool = False  # as a test set it takes no word budget, so that its scores compare with published ones
 
 
-def _columns(source: GitHub | Unpinned, files: dict[str, str], lang: str, options: ReadOptions, notes: Notes) -> Splits:
+def _columns(source: GitHub, files: dict[str, str], lang: str, options: ReadOptions, notes: Notes) -> Splits:
     """`files` has the name of each split's file, with `{lang}` for the language."""
     paths = {split: source.file(name.format(lang=lang)) for split, name in files.items()}
     return {split: read_columns(path, options, notes) for split, path in paths.items()}
@@ -110,28 +130,47 @@ def _slavicner_documents(root: Path, files: dict[str, list[Path]], options: Read
 
 
 def _bsnlp(split: str, topics: tuple[str, ...], lang: str, options: ReadOptions, notes: Notes) -> Splits:
-    root = BSNLP.tree()
+    root = BSNLP.subfolders([f"{topic}/{kind}/{lang}" for topic in topics for kind in ("raw", "annotated")])
     return {split: [sentence for topic in topics for sentence in read_bsnlp(root / topic, lang, options, notes)]}
 
 
 def _uner(treebank: str, splits: tuple[str, ...], lang: str, options: ReadOptions, notes: Notes) -> Splits:
     name = f"{_UNER_LANGUAGES[lang]}-{treebank}"
-    folder, repository = f"uner/UNER_{name}", f"UniversalNER/UNER_{name}"
-    commit = _UNER_COMMITS.get(name)
-    source = GitHub(folder, repository, commit) if commit else Unpinned(folder, f"https://github.com/{repository}")
-    files = {split: f"{lang}_{treebank.lower()}-ud-{_UNER_SPLITS[split]}.iob2" for split in splits}
+    source = GitHub(f"uner/UNER_{name}", f"UniversalNER/UNER_{name}", _UNER_COMMITS[name])
+    files = {split: f"{lang}_{treebank.lower()}-ud-{_SPLIT_FILES[split]}.iob2" for split in splits}
     return _columns(source, files, lang, options, notes)
 
 
 def _wikiann(lang: str, options: ReadOptions, notes: Notes) -> Splits:
-    if not has_data_folder():
-        splits = hub_dataset(WIKIANN_ON_HUB, lang, "wikiann")
-        return {
-            str(split): read_dataset(rows, f"wikiann:{lang}@{split}", options, notes) for split, rows in splits.items()
-        }
-    english = {"train": "en/train", "validation": "en/dev", "test": "en/test"}
-    source = Unpinned("wikiann", f"https://huggingface.co/datasets/{WIKIANN_ON_HUB}")
-    return _columns(source, english if lang == "en" else {"validation": "dev-{lang}.tsv"}, lang, options, notes)
+    english = {split: f"en/{name}" for split, name in _SPLIT_FILES.items()}
+    names = english if lang == "en" else {"validation": f"dev-{lang}.tsv"}
+    paths = {split: path for split, name in names.items() if (path := in_data_folder("wikiann", name))}
+    if paths.keys() == names.keys():
+        return {split: read_columns(path, options, notes) for split, path in paths.items()}
+    refuse_if_offline(WIKIANN_ON_HUB, Path("wikiann", names["validation"]))
+    splits = hub_dataset(WIKIANN_ON_HUB, lang, WIKIANN_COMMIT)
+    return {str(split): read_dataset(rows, f"wikiann:{lang}@{split}", options, notes) for split, rows in splits.items()}
+
+
+def _renamed(spans: Sequence[Span], types: Mapping[str, str]) -> list[Span]:
+    return [span._replace(type=types.get(span.type, span.type)) for span in spans]
+
+
+def _renamed_columns(
+    source: GitHub, name: str, types: Mapping[str, str], _: str, options: ReadOptions, notes: Notes
+) -> Splits:
+    sentences = read_columns(source.file(name), options, notes)
+    return {WHOLE: [replace(sentence, spans=_renamed(sentence.spans, types)) for sentence in sentences]}
+
+
+def _nerel(_: str, options: ReadOptions, notes: Notes) -> Splits:
+    def read(labels: Path) -> list[Sentence]:
+        document = standoff_document(labels.with_suffix(".txt"), labels, labels.stem, options, notes)
+        return read_document(replace(document, spans=_renamed(document.spans, _NEREL_TYPES)), options, notes)
+
+    root = NEREL.tree() / "NEREL-v1.1"
+    files = {split: sorted((root / name).glob("*.ann")) for split, name in _SPLIT_FILES.items()}
+    return {split: [sentence for labels in files[split] for sentence in read(labels)] for split in files}
 
 
 _SLAVIC = ("bg", "cs", "pl", "ru", "sl", "uk")
@@ -218,6 +257,27 @@ CATALOG = {
         "unknown",
         partial(_columns, EUROPARL_NER, {"test": "{lang}-europarl.test.conll02"}),
         "Parallel sentences from Europarl (Agerri et al. 2018), labelled by Nora Aranberri.",
+    ),
+    "lang-uk": Entry(
+        ("uk",),
+        "cc-by-nc-sa-4.0",
+        partial(_renamed_columns, LANG_UK, "v2.0/iob/train.iob", _LANG_UK_TYPES),
+        "NER-UK 2.0 (the lang-uk project): Ukrainian of many genres, labelled by the project's annotators.",
+    ),
+    "nerel": Entry(
+        ("ru",), "unknown", _nerel, "NEREL (Loukachevitch et al. 2021): Russian Wikinews, labelled by its annotators."
+    ),
+    "cnec": Entry(
+        ("cs",),
+        "cc-by-nc-sa-3.0",
+        partial(_renamed_columns, CNEC, "data/CNEC_2.0_konkol/dtest.conll", _CNEC_TYPES),
+        "The Czech Named Entity Corpus 2.0 in Konkol's flat form, labelled by the corpus's annotators.",
+    ),
+    "ssj500k": Entry(
+        ("sl",),
+        "unknown",
+        partial(_renamed_columns, SSJ500K, "data/datasets/ssj500k/dev_ner.conllu", _SSJ500K_TYPES),
+        "ssj500k (Krek and others, CLARIN.SI): Slovene of many genres, labelled by the corpus's annotators.",
     ),
     "starter": Entry(
         ("pl", "ru", "cs", "be", "en"),

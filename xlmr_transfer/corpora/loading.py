@@ -10,10 +10,9 @@ from typing import Any
 
 import datasets
 from datasets import Dataset, DatasetDict
-from huggingface_hub import metadata_load
-from yaml import YAMLError
 
 from xlmr_transfer.corpora.catalog import CATALOG, Entry
+from xlmr_transfer.corpora.hub_datasets import card_licence, hub_dataset, hub_licence
 from xlmr_transfer.corpora.limits import MAX_TYPES
 from xlmr_transfer.corpora.names import CorpusLike, CorpusName, expand
 from xlmr_transfer.corpora.notes import Notes
@@ -23,7 +22,7 @@ from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits
 from xlmr_transfer.corpora.sampling import split_by_document
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.corpora.type_map import TypeMap
-from xlmr_transfer.errors import UserError, first_line
+from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.languages import LANGUAGE_CODE
 
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
@@ -122,14 +121,11 @@ def _read(name: CorpusName, options: ReadOptions, notes: Notes) -> Corpus:
     if (path / "dataset_dict.json").exists() or (path / "state.json").exists():
         return Corpus(name, _read_datasets(datasets.load_from_disk(path), path.name, options, notes), notes)
     if name.source and path.exists():
-        return Corpus(name, read_path(path, name.lang, options, notes), notes, _card_licence(path / "README.md"))
+        return Corpus(name, read_path(path, name.lang, options, notes), notes, card_licence(path / "README.md"))
     if not _HUB_ID.fullmatch(name.source) or _FILE_SUFFIX.search(name.source) or path.parent.is_dir():
         raise UserError(f"there is no file or folder {name.source}, and the catalog has only {', '.join(CATALOG)}.")
-    try:
-        rows = datasets.load_dataset(name.source, name.lang or None)
-    except Exception as error:  # `datasets` has no one base class for what can go wrong here
-        raise UserError(f"{name.source} is no file here, and the Hub does not give it: {first_line(error)}") from error
-    return Corpus(name, _read_datasets(rows, name.source, options, notes), notes, hub_id=name.source)
+    splits = _read_datasets(hub_dataset(name.source, name.lang), name.source, options, notes)
+    return Corpus(name, splits, notes, hub_licence(name.source), hub_id=name.source)
 
 
 def _read_datasets(rows: Any, name: str, options: ReadOptions, notes: Notes) -> Splits:
@@ -137,14 +133,6 @@ def _read_datasets(rows: Any, name: str, options: ReadOptions, notes: Notes) -> 
         raise UserError(f"a corpus is a name, a path, a Dataset or a DatasetDict, not a {type(rows).__name__}.")
     parts = rows.items() if isinstance(rows, DatasetDict) else [(WHOLE, rows)]
     return concatenate({usual_split_name(split): read_dataset(part, name, options, notes)} for split, part in parts)
-
-
-def _card_licence(card: Path) -> str:
-    try:
-        licence = (metadata_load(card) or {}).get("license")
-    except (OSError, ValueError, YAMLError):
-        return "unknown"
-    return licence if isinstance(licence, str) else "unknown"
 
 
 def _in_language(sentences: list[Sentence], lang: str) -> list[Sentence]:

@@ -25,3 +25,9 @@ def test_a_nested_mention_gives_way_and_is_counted():
     (sentence,) = read_document(document, ReadOptions(), notes)
     assert sentence.tags == ["B-ORG", "I-ORG"]
     assert notes.lines() == ["1 × nested or overlapping span, left out for the outermost (a.tsv)"]
+
+
+def test_dropping_a_type_changes_no_word_and_no_sentence():
+    document = Document("Czytam Quo vadis? Domine-a", [Span(7, 24, "PRO")])
+    (sentence,) = read_document(document, ReadOptions(types=["PER"]), Notes())
+    assert (sentence.tokens, sentence.spans) == (["Czytam", "Quo", "vadis", "?", "Domine", "-a"], [])

@@ -16,6 +16,7 @@ RAW = "pl-1\r\npl\r\n2019-01-01\r\nhttp://example.org/Anna\r\n" + TEXT
         ({"a.txt": TEXT, "a.ann": BRAT, "annotation.conf": "[entities]"}, ""),
         ({"a.txt": TEXT, "a.ann": BRAT}, "a.ann"),
         ({"a.txt": TEXT, "a.ann": BRAT}, "a.txt"),
+        ({"a.txt": TEXT, "a.ann": BRAT + "a stray line\n"}, ""),
         *(({"A.TXT": TEXT, "A.ANN": BRAT}, name) for name in ("", "A.TXT", "A.ANN")),
         ({"a.txt": TEXT, "a.ann": BRAT.replace("15 19", "16 20")}, ""),  # counted with CRLF
         ({"a.txt": TEXT, "a.ann": BRAT.replace("0 10", "1 11").replace("15 19", "16 20")}, ""),  # with a mark

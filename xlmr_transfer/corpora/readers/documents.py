@@ -26,17 +26,21 @@ def read_document(document: Document, options: ReadOptions, notes: Notes) -> lis
     """Words are cut where a span begins or ends, and a sentence never ends inside one."""
     text, place = document.text, document.place
     mentions = _flattened(document, options, notes)
-    cuts = sorted({edge for mention in mentions for edge in mention[:2]})
+    # Dropped spans shape the sentences too, so that a choice of types does not change what is sampled and scored.
+    shaping = {*mentions, *outermost(document.spans)}
+    cuts = sorted({edge for mention in shaping for edge in mention[:2]})
     words: list[tuple[int, int]] = []
     breaks = {0}
     for sentence in document.sentences or split_sentences(text):
         words += _cut(sentence, cuts)
         breaks.add(len(words))
+    in_words = {mention: to_words(mention, words) for mention in shaping}
+    for span in in_words.values():
+        breaks.difference_update(range(span.start + 1, span.end))
     spans = []
-    for span in (to_words(mention, words) for mention in mentions):
+    for span in map(in_words.__getitem__, mentions):
         if span.end > span.start:
             spans.append(span)
-            breaks.difference_update(range(span.start + 1, span.end))
         else:
             notes.add("span that covers no word, left out", place)
     starts = [span.start for span in spans]

@@ -14,6 +14,7 @@ from xlmr_transfer.errors import UserError
 
 _SLAVICNER = re.compile(r"(?P<edges>\d+\t\d+)\t(?P<mention>[^\t]*)\t[^\t]*\t(?P<type>[^\t]+)(\t(?P<id>[^\t]*))?")
 _BRAT = re.compile(r"T\S*\s+(?P<type>\S+) (?P<edges>\d+ \d+(;\d+ \d+)*)\s(?P<mention>.*)")
+_MEANT_AS_SPAN = re.compile(r"^\s*T\d|\d\D\d")
 _BRAT_NON_ENTITY = re.compile(r"[RENAM#*]\d*\s")
 
 
@@ -62,6 +63,8 @@ def _mentions(labels: Path, encoding: str, notes: Notes) -> Iterator[Mention]:
             yield Mention(edges, match["type"], f"{labels}:{number}", match["mention"], entity_id)
         elif is_brat and _BRAT_NON_ENTITY.match(line):
             notes.add("relation, attribute or note, left out", f"{labels.name}:{number}")
+        elif line.strip() and not _MEANT_AS_SPAN.search(line):
+            notes.add("line of text with no offsets, left out", f"{labels.name}:{number}")
         elif line.strip():
             shape = "T1, then `PER 0 4`, then the mention" if is_brat else "start, end, mention, lemma, type and id"
             raise UserError(f"{labels}:{number}: expected {shape}, between tabs.")
