@@ -69,7 +69,7 @@ def test_its_configs_are_never_mixed(script):
 
 
 def test_a_name_that_the_hub_lacks_is_named(script):
-    with pytest.raises(UserError, match="owner/other is no file here, and the Hub .* doesn.t exist"):
+    with pytest.raises(UserError, match=r"owner/other is no file here, and the Hub .* doesn.t exist"):
         opened("owner/other")
 
 

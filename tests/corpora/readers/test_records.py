@@ -26,6 +26,7 @@ def objects(*keys):
         {"text": TEXT, "spans": objects("start", "end", "label"), "tokens": [{"text": "😀"}]},
         {"text": TEXT, "entities": objects("start", "end", "type")},
         [TEXT, {"entities": SPANS}],
+        {"text": TEXT, "label": [[2.0, 12.0, "PER"], ["17", "21", "LOC"]]},
         {"text": TEXT, "label": [*SPANS, (7, 12, "ORG")]},
     ],
 )

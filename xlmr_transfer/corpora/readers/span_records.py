@@ -1,5 +1,6 @@
 """Records of text with character spans, as doccano, spaCy, Prodigy and `tag` write them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from xlmr_transfer.errors import UserError
 
 SPAN_NAMES = ("entities", "spans", "ents", "label", "labels", "annotations")
 NO_WORDS = "record with no words, left out"
+_WHOLE_NUMBERS = re.compile(r"-?\d{1,15}(\.0)? -?\d{1,15}(\.0)?")  # also as strings, or as pandas saves them
 
 
 class Record(NamedTuple):
@@ -78,6 +80,8 @@ def _mention(item: Any, place: str) -> Mention:
         parts = [_first_of(item, edge, f"{edge}_offset", f"{edge}_char") for edge in ("start", "end")]
         parts, quoted = [*parts, _first_of(item, "label", "type")], item.get("text")
     match parts:
-        case [int(start), int(end), str(type_), *_] if type_.strip():
-            return Mention((start, end), type_.strip(), place, None if quoted is None else str(quoted))
+        case [start, end, str(type_), *_] if type_.strip() and _WHOLE_NUMBERS.fullmatch(f"{start} {end}"):
+            return Mention(
+                (int(float(start)), int(float(end))), type_.strip(), place, None if quoted is None else str(quoted)
+            )
     raise UserError(f"{place}: {str(item)[:60]!r} is not a span. Give each a start, an end and a label.")

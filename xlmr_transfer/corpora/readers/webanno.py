@@ -29,7 +29,7 @@ def is_webanno(path: Path, encoding: str) -> bool:
 
 def read_webanno(path: Path, doc_id: str, options: ReadOptions, notes: Notes) -> list[Sentence]:
     """Its own words and sentences are kept."""
-    lines = [line.strip(" \t") for line in read_lines(path, options.encoding)]
+    lines = [re.sub(r" *\t *", "\t", line).strip(" \t") for line in read_lines(path, options.encoding)]
     column = _entity_column(lines, path, options.tag_column)
     pieces: list[str] = []
     sentences: dict[str, list[tuple[int, int]]] = defaultdict(list)
