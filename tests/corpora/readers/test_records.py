@@ -65,7 +65,7 @@ def test_labels_are_matched_by_name_across_data_sets():
         features = Features({"tokens": List(Value("string")), "ner_tags": List(ClassLabel(names=names))})
         return Dataset.from_dict({"tokens": [["a"]], "ner_tags": [[1]]}, features)
 
-    joined = load_corpus(rows(["O", "B-PER", "B-LOC"]), rows(["O", "B-LOC", "B-PER"]))["train"]
+    joined = load_corpus(rows(["O", "B-PER", "B-LOC"]), rows(["O", "B-LOC", "B-PER"]), tag_names=["O", "X"])["train"]
     names = joined.features["ner_tags"].feature.names
     assert [names[tags[0]] for tags in joined["ner_tags"]] == ["B-PER", "B-LOC"]
     assert len(set(joined["id"])) == 2

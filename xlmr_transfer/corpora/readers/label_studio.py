@@ -48,7 +48,7 @@ def _regions_of_task(task: dict[str, Any], place: str, notes: Notes) -> list[dic
     annotations = task.get("annotations", task.get("completions"))
     if annotations is None and (annotations := task.get("predictions", [])):
         notes.add("task with no annotation, read from its prediction", place)
-    done = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
+    done = [annotation for annotation in annotations or () if not annotation.get("was_cancelled")]
     if not done:
         notes.add(_UNLABELLED, place)
         return None

@@ -106,10 +106,12 @@ def _read_records(
         if not (token_key and tag_key) or any(isinstance(token, dict) for token in fields[token_key]):
             with_spans[len(read)] = record
         elif fields[token_key] or fields[tag_key]:
-            labels = options.tag_names or label_names.get(tag_key)
+            labels = label_names.get(tag_key)
+            if not labels or labels[0] == "0":  # as a ClassLabel has them when it was given only a count
+                labels = options.tag_names
             tags = _tag_names(fields[tag_key], labels, place)
             found = [_from_tokens(record, fields[token_key], tags)]
-            _add_ballots(found[0], fields, labels or [])
+            _add_ballots(found[0], fields, labels)
             tagged.append(Tagged(found[0], tags, [line] * len(tags)))
             entity_ids.append(fields.get("entity_ids"))
         else:
@@ -127,7 +129,7 @@ def _read_records(
     return [sentence for _, found in read for sentence in found]
 
 
-def _tag_names(tags: list[Any], names: Sequence[str] | None, place: str) -> list[str]:
+def _tag_names(tags: list[Any], names: Sequence[str], place: str) -> list[str]:
     numbers = [tag for tag in tags if not (tag is None or isinstance(tag, str))]
     # -1 and -100 stand for a missing label, which is repaired like any invalid tag.
     if not all(isinstance(number, int) and names and number < len(names) for number in numbers):
@@ -135,7 +137,7 @@ def _tag_names(tags: list[Any], names: Sequence[str] | None, place: str) -> list
             f"{place}: the tags are not names{f', and only {len(names)} are named' if names else ''}. "
             "Name each number from 0 on, as in --tag-names O B-PER I-PER."
         )
-    named = dict(enumerate(names or ())) if numbers else {}
+    named = dict(enumerate(names)) if numbers else {}
     return ["" if tag is None else str(named.get(tag, tag)).strip() for tag in tags]
 
 
