@@ -33,7 +33,7 @@ def commands(page):
     return [line for block in blocks(page, "sh") for line in block.replace("\\\n", "").splitlines()]
 
 
-def splits(lang, _=None):
+def splits(lang, *_):
     starter = read_starter(STAND_INS.get(lang, lang))
     return {split: [replace(row, lang=lang) for row in rows[:20]] for split, rows in starter.items()}
 
@@ -73,7 +73,7 @@ def test_the_readmes_python_finds_names_in_its_sentence(desk, capsys, monkeypatc
     # The tiny encoder knows no language, so the stand-in corpus has to teach it these very names.
     taught = [Sentence([*words, "i" * n], [Span(0, 2, "PER"), Span(4, 5, "LOC")]) for n in range(1, 30)]
     read = CATALOG["slavicner"].read
-    entry = replace(CATALOG["slavicner"], read=lambda lang, _: read(lang) | {"train": deepcopy(taught)})
+    entry = replace(CATALOG["slavicner"], read=lambda lang, *_: read(lang) | {"train": deepcopy(taught)})
     monkeypatch.setitem(CATALOG, "slavicner", entry)
     monkeypatch.setattr(xlmr_transfer, "TransferConfig", partial(TransferConfig, learning_rate=5e-3))
     exec(program, {})

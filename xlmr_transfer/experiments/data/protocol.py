@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from xlmr_transfer.corpora.catalog import CATALOG
-from xlmr_transfer.corpora.loading import Corpus, keep_types, open_corpus
+from xlmr_transfer.corpora.loading import Corpus, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.parts import Part, distinctly_named, parts_of, sentences_of
 from xlmr_transfer.corpora.rows import WHOLE, Sentence, count_words, types_of
@@ -73,10 +73,7 @@ class RunData:
         if WHOLE in self.open(name).splits and not name.split:
             logger.info("%s has no splits, so some is kept for scoring; add @%s to its name to use all", name, WHOLE)
             rows = rows + without(corpus.splits.get("validation", []), self.held_out)  # if it chooses nothing
-        parts = [part.excluding(self.held_out) for part in parts_of(corpus, rows)]
-        if self.config.types:
-            parts = [replace(part, sentences=keep_types(part.sentences, self.config.types)) for part in parts]
-        return parts
+        return [part.excluding(self.held_out) for part in parts_of(corpus, rows)]
 
     def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
         parts = []

@@ -49,7 +49,6 @@ class RunConfig(ReadOptions):
     log_with: list[str] = setting([])
     development: list[str] = setting([])
     tests: list[str] = setting([])
-    types: list[str] = setting([])
     score_as_io: bool = False
     development_words: int | None = setting(None, above=0)
     test_words: int | None = setting(None, above=0)
