@@ -12,9 +12,10 @@ DATA = Path(os.environ.get("XLMR_TRANSFER_DATA") or Path(__file__).parents[2] / 
 
 @pytest.fixture(autouse=True)
 def no_published_data(monkeypatch, tmp_path):
-    """No test downloads a corpus by accident."""
+    """No test downloads a corpus by accident, or touches the user's cache of them."""
     monkeypatch.setenv("XLMR_TRANSFER_DATA", str(tmp_path / "no-data"))
     monkeypatch.setenv("XLMR_TRANSFER_OFFLINE", "1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "no-cache"))
 
 
 @pytest.fixture

@@ -46,4 +46,5 @@ def test_a_mistake_ends_in_one_line(command, tiny_run, tiny_encoder, tmp_path, a
     (tmp_path / "legacy.txt").write_bytes("Anna\nŁódź\n".encode("cp1250"))
     places = {"model": tiny_run.best, "folder": tmp_path, "encoder": tiny_encoder}
     status, _, errors = command(*(argument.format(**places) for argument in arguments))
-    assert status == 1 and message in errors and errors.count("\n") == 1
+    (line,) = (line for line in errors.splitlines() if " × " not in line)  # less the account of what was read
+    assert status == 1 and message in line

@@ -34,7 +34,7 @@ SLAVICNER = archive(
 
 
 @pytest.fixture
-def github(monkeypatch, tmp_path):
+def github(monkeypatch):
     """Each of `faults` spoils one answer: a status, or `cut` for a connection that breaks halfway."""
     state = SimpleNamespace(files={}, requests=[], faults=[], starts=[])
 
@@ -55,7 +55,6 @@ def github(monkeypatch, tmp_path):
         monkeypatch.delenv("XLMR_TRANSFER_OFFLINE")
         monkeypatch.setattr("time.sleep", lambda _: None)
         monkeypatch.setattr("huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE", 1)
-        monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "assets"))
         monkeypatch.setattr(download, "GITHUB_TREE", state.address + "/{repository}/{commit}.tar.gz")
         monkeypatch.setattr(download, "GITHUB_FILE", state.address + "/{repository}/{commit}/{path}")
         monkeypatch.setattr(download, "GITHUB_LISTING", state.address + "/{repository}/{commit}/{path}?list")

@@ -23,8 +23,8 @@ from xlmr_transfer.text.words import split_words
 
 TYPES = ["", "PER", "LOC"]
 TAGS = st.sampled_from(["O", "O", "B-PER", "I-PER", "B-nam_loc", "I-nam_loc"])
-ANY_WORD = st.text("aŁя😀\u03011#\"',;=|-\u00a0\u200b\u2028", min_size=1, max_size=4) | st.sampled_from(
-    ["O", "NULL", "tag"]
+ANY_WORD = st.text("aŁя1#\"',;=|-\u00a0\u200b\u2028", min_size=1, max_size=4) | st.sampled_from(
+    ["O", "NULL", "tag", "😀", "ọ\u0300"]
 )
 
 

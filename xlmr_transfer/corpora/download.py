@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from filelock import FileLock
 from httpx2 import HTTPError
-from huggingface_hub import cached_assets_path
+from huggingface_hub import cached_assets_path, constants
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import http_get
 
@@ -48,7 +48,9 @@ def fetch(address: str, folder: str, name: str) -> Path:
 
 
 def _cache(folder: str, address: str) -> Path:
-    return cached_assets_path("xlmr_transfer", namespace=folder, subfolder=quote(address, safe="")[-200:])
+    return cached_assets_path(
+        "xlmr_transfer", folder, quote(address, safe="")[-200:], assets_dir=constants.HF_ASSETS_CACHE
+    )
 
 
 def _cached(address: str, local: Path, target: Path, finish: Callable[[Path, Path], object] = Path.replace) -> Path:
@@ -137,7 +139,7 @@ class GitHub:
         """The root, with the files of these folders alone. GitHub lists up to 1,000 in each."""
         if all(in_data_folder(self.folder, name) for name in names):
             return Path(os.environ[DATA_VARIABLE], self.folder)
-        root = _cache(self.folder, self.commit)
+        root = _cache(self.folder, self._address(GITHUB_FILE))
         for name in names:
             local = Path(self.folder, name)
             listing = _cached(self._address(GITHUB_LISTING, name), local, root / name / ".files.json", _keep_names)
