@@ -86,3 +86,9 @@ def test_the_labelling_configuration_matches_the_tasks_and_replaces_no_other(com
     assert pairs(opened(tmp_path / "tasks.json")) == pairs(opened(source))
     write(tmp_path, {"tasks.labelling.xml": "mine"})
     assert "<View>" in command(*convert)[2] and (tmp_path / "tasks.labelling.xml").read_text() == "mine"
+
+
+def test_tagged_text_scores_against_gold_words_that_hold_a_variation_selector(command, tmp_path):
+    tagged = written("jsonl", LabelledText("Porto\ufe0f śpi", [{"start": 0, "end": 5, "type": "LOC"}]))
+    write(tmp_path, {"gold": "Porto\ufe0f B-LOC\nśpi O\n", "tagged": tagged})
+    assert json.loads(command("score", tmp_path / "gold", tmp_path / "tagged", "--json")[1])["f1"] == 1

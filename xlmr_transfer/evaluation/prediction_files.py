@@ -25,7 +25,7 @@ from xlmr_transfer.text.spans import OUTSIDE, Span, to_tags
 
 logger = logging.getLogger(__name__)
 
-_UNSEEN = regex.compile(r"[\s\p{Cf}\p{Cc}]")
+_UNSEEN = regex.compile(r"[\s\p{Cf}\p{Cc}\p{Default_Ignorable_Code_Point}]")
 
 
 def score_entities(
