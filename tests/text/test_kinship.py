@@ -6,7 +6,13 @@ from xlmr_transfer.text.kinship import nearest_languages
 @pytest.mark.parametrize(
     ("lang", "candidates", "nearest"),
     [
-        ("be", "pl ru uk", "uk"),
+        ("be", "pl ru uk", "ru uk"),
+        ("rue", "pl ru uk", "uk"),
+        ("zul", "en sw xh yo", "xh"),
+        ("ny", "en ha sw yo", "sw"),
+        ("mt", "ar en it", "ar"),
+        ("fi", "et hu sv", "et"),
+        ("prs", "fa hi", "fa"),
         ("be", "pl ru en", "ru"),
         ("uk", "be uk", "uk"),
         ("sr-Latn", "sl hr bg", "hr"),

@@ -23,7 +23,7 @@ from xlmr_transfer.corpora.sampling import split_by_document
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.text.languages import LANGUAGE_CODE
+from xlmr_transfer.text.languages import LANGUAGE_CODE, base_language, language_code
 
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
 _FILE_SUFFIX = re.compile(r"\.(txt|conll\w*|[ct]sv|xlsx|jsonl?|parquet|ann|iob2?|bio)$", re.IGNORECASE)
@@ -81,7 +81,7 @@ def open_corpus(name: CorpusName, options: ReadOptions = ReadOptions(), seed: in
     type_map = TypeMap.of(options)
     corpus = _read(name, options, Notes())
     lang = name.lang if corpus.hub_id is None or LANGUAGE_CODE.fullmatch(name.lang) else ""
-    splits = {split: rows for split, sentences in corpus.splits.items() if (rows := _in_language(sentences, lang))}
+    splits = {split: kept for split, rows in corpus.splits.items() if (kept := _in_language(rows, lang, corpus.notes))}
     if not splits:
         raise UserError(f"{name} has no sentences{f' in {lang}' if lang else ''}. Check its name and its content.")
     for split, sentences in splits.items():
@@ -114,7 +114,7 @@ def _read(name: CorpusName, options: ReadOptions, notes: Notes) -> Corpus:
             raise UserError(f"name a language of {name.source} after a colon: {', '.join(entry.languages)}.")
         # The published files' formats are known, so the flags for a user's own files do not reach them.
         published = entry.read(lang, ReadOptions(map_types=options.map_types, types=options.types), notes)
-        splits = {split: _in_language(rows, lang) for split, rows in published.items()}
+        splits = {split: _in_language(rows, lang, notes) for split, rows in published.items()}
         return Corpus(name, splits, notes, entry.licence, entry)
     if name.rows is not None:
         return Corpus(name, _read_datasets(name.rows, name.source, options, notes), notes)
@@ -124,7 +124,7 @@ def _read(name: CorpusName, options: ReadOptions, notes: Notes) -> Corpus:
         return Corpus(name, read_path(path, name.lang, options, notes), notes, card_licence(path / "README.md"))
     if not _HUB_ID.fullmatch(name.source) or _FILE_SUFFIX.search(name.source) or path.parent.is_dir():
         raise UserError(f"there is no file or folder {name.source}, and the catalog has only {', '.join(CATALOG)}.")
-    splits = _read_datasets(hub_dataset(name.source, name.lang), name.source, options, notes)
+    splits = _read_datasets(hub_dataset(name.source, name.config), name.source, options, notes)
     return Corpus(name, splits, notes, hub_licence(name.source), hub_id=name.source)
 
 
@@ -135,11 +135,16 @@ def _read_datasets(rows: Any, name: str, options: ReadOptions, notes: Notes) -> 
     return concatenate({usual_split_name(split): read_dataset(part, name, options, notes)} for split, part in parts)
 
 
-def _in_language(sentences: list[Sentence], lang: str) -> list[Sentence]:
+def _in_language(sentences: list[Sentence], lang: str, notes: Notes) -> list[Sentence]:
     """A language in the name picks from a corpus that knows its languages, and labels one that does not."""
+    codes = {written: language_code(written) for written in {sentence.lang for sentence in sentences}}
+    if lang:
+        fitting = [written for written, code in codes.items() if lang in (code, base_language(code))]
+        codes |= dict.fromkeys([UNKNOWN_LANGUAGE, *fitting], lang)
     for sentence in sentences:
-        if lang and sentence.lang == UNKNOWN_LANGUAGE:
-            sentence.lang = lang
+        sentence.lang = codes[sentence.lang]
+        if lang not in ("", sentence.lang):
+            notes.add(f"sentence in {sentence.lang}, left out", sentence.place)
     return [sentence for sentence in sentences if lang in ("", sentence.lang)]
 
 

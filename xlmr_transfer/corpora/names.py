@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from xlmr_transfer.text.languages import LANGUAGE_CODE
+from xlmr_transfer.text.languages import LANGUAGE_CODE, language_code
 
 _NAME = re.compile(r"(?P<source>.+?)(?::(?P<lang>[\w,.-]+))?(?:@(?P<split>\w+))?", re.DOTALL)
 
@@ -21,6 +21,12 @@ class CorpusName:
     lang: str = ""
     split: str = ""
     rows: Any = field(default=None, repr=False, hash=False)
+    config: str = ""  # what follows the colon, as it was written: a Hub data set knows no other spelling
+
+    def __post_init__(self) -> None:
+        if language_code(self.config) != language_code(self.lang):
+            object.__setattr__(self, "config", self.lang)
+        object.__setattr__(self, "lang", language_code(self.lang))
 
     @classmethod
     def parse(cls, corpus: CorpusLike) -> "CorpusName":
@@ -28,7 +34,9 @@ class CorpusName:
             return cls("dataset", rows=corpus)
         name = os.fspath(corpus)
         match = _NAME.fullmatch(name)
-        return cls(name) if match is None or os.path.exists(name) else cls(**match.groupdict(""))  # noqa: PTH110
+        if match is None or os.path.exists(name):  # noqa: PTH110
+            return cls(name)
+        return cls(language_code(name)) if match["source"] == name else cls(**match.groupdict(""))
 
     @property
     def is_language_code(self) -> bool:
@@ -37,9 +45,9 @@ class CorpusName:
         return bool(LANGUAGE_CODE.fullmatch(str(self))) and (not path.exists() or (path / "stages").is_dir())
 
     def __str__(self) -> str:
-        return self.source + (f":{self.lang}" if self.lang else "") + (f"@{self.split}" if self.split else "")
+        return self.source + (f":{self.config}" if self.config else "") + (f"@{self.split}" if self.split else "")
 
 
 def expand(corpora: Iterable[CorpusLike]) -> list[CorpusName]:
     """`slavicner:bg,cs` stands for two corpora."""
-    return [replace(name, lang=lang) for name in map(CorpusName.parse, corpora) for lang in name.lang.split(",")]
+    return [replace(name, lang=lang) for name in map(CorpusName.parse, corpora) for lang in name.config.split(",")]

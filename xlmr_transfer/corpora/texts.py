@@ -15,7 +15,7 @@ from xlmr_transfer.corpora.parallel import Group, of_files
 from xlmr_transfer.corpora.readers.lines import read_lines
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.text.languages import THREE_LETTERS
+from xlmr_transfer.text.languages import language_code
 from xlmr_transfer.text.sentences import split_sentences
 
 NTREX = GitHub("ntrex", "MicrosoftTranslator/NTREX", "8561f6a622db9edad1217683e5c83daefd8bb2bf")
@@ -28,6 +28,15 @@ WMT_NEWS = GitHub(
 BIBLE = Unpinned("bible-nt", "New Testament translations, one verse to a line (or use opus:bible-uedin)")
 OPUS = "https://object.pouta.csc.fi/OPUS-{name}/{version}/moses/{pair}.txt.zip"
 _OPUS_VERSIONS = {"Europarl": "v8", "bible-uedin": "v1"}
+# As NTREX's files spell them.
+_NTREX_CODES = """
+    afr amh arb aze-Latn bak bel bem ben bod bos bul cat ces ckb-Arab cym dan deu div dzo ell eng eng-GB eng-IN est
+    eus ewe fao fas fij fil fin fra fra-CA fuc gle glg guj hau heb hin hmn hrv hun hye ibo ind isl ita jpn kan kat kaz
+    khm kin kir kmr kor lao lav lit ltz mal mar mey mkd mlg mlt mon mri msa mya nde nep nld nno nob nso nya orm pan
+    pol por por-BR prs pus ron rus shi sin slk slv smo sna-Latn snd-Arab som spa spa-MX sqi srp-Cyrl srp-Latn ssw swa
+    swe tah tam tat tel tgk-Cyrl tha tir ton tsn tuk tur uig ukr urd uzb ven vie wol xho yor yue zho-CN zho-TW zul
+"""
+_NTREX_LANGUAGES = {language_code(code): code for code in _NTREX_CODES.split()}
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class TextEntry:
 
 
 def _ntrex(lang: str) -> dict[str, Path]:
-    code = "srp-Cyrl" if lang == "sr" else THREE_LETTERS[lang]
+    code = _NTREX_LANGUAGES[lang]
     return {"": NTREX.file(f"NTREX-128/newstest2019-{'src' if lang == 'en' else 'ref'}.{code}.txt")}
 
 
@@ -49,7 +58,7 @@ def _wmt_news(lang: str) -> dict[str, Path]:
 
 
 TEXTS = {
-    "ntrex": TextEntry(tuple(THREE_LETTERS), "cc-by-sa-4.0", _ntrex),
+    "ntrex": TextEntry(tuple(_NTREX_LANGUAGES), "cc-by-sa-4.0", _ntrex),
     "wmt-news": TextEntry(("cs", "de", "en", "es", "ru"), "unknown", _wmt_news),
     "bible-nt": TextEntry(
         ("be", "bg", "cs", "en", "pl", "ru", "sl", "uk"), "other", lambda lang: {"": BIBLE.file(f"nt.{lang}")}

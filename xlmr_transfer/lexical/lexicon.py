@@ -15,6 +15,7 @@ from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.cells import Cells, by_spaces, splitters
 from xlmr_transfer.corpora.readers.lines import stream_lines
 from xlmr_transfer.errors import UserError, first_line
+from xlmr_transfer.text.languages import language_pair
 from xlmr_transfer.text.words import plain_spelling
 
 MUSE = "https://dl.fbaipublicfiles.com/arrival/dictionaries/{pair}.txt"
@@ -114,13 +115,13 @@ class Lexicons:
         for name in map(CorpusName.parse, names):
             if str(name) == "panslav":
                 for file in _PANSLAVONIC_LISTS:
-                    self._add(file[:5], partial(_read_panslavonic, file))
-            elif "-" not in name.lang:
+                    self._add((file[:2], file[3:5]), partial(_read_panslavonic, file))
+            elif (languages := language_pair(name.config)) is None:
                 raise UserError(f"name the languages of the lexicon {name.source}, as in {name.source}:uk-pl.")
             elif name.source == "muse":
-                self._add(name.lang, partial(_read_muse, name.lang))
+                self._add(languages, partial(_read_muse, "-".join(languages)))
             elif Path(name.source).is_file():
-                self._add(name.lang, partial(read_pairs, Path(name.source), encoding))
+                self._add(languages, partial(read_pairs, Path(name.source), encoding))
             else:
                 raise UserError(f"there is no lexicon {name.source}. Give a file, muse:A-B or panslav.")
 
@@ -133,8 +134,8 @@ class Lexicons:
             return None
         return through(self._load(source, pivot), self._load(pivot, target))
 
-    def _add(self, languages: str, read: Callable[[], Pairs]) -> None:
-        first, _, second = languages.partition("-")
+    def _add(self, languages: tuple[str, str], read: Callable[[], Pairs]) -> None:
+        first, second = languages
         self._ways[first, second].append(_Way(False, read))
         self._ways[second, first].append(_Way(True, read))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xlmr_transfer.corpora.download import GitHub
 from xlmr_transfer.corpora.readers.lines import read_lines
-from xlmr_transfer.text.languages import THREE_LETTERS
+from xlmr_transfer.text.languages import base_language, language_code
 
 WALS = GitHub("wals", "cldf-datasets/wals", "014143f81be70ab2923a009035e03e051f4cc2f6", "cldf")
 
@@ -23,7 +23,7 @@ class Similarity(NamedTuple):
 
     def __str__(self) -> str:
         if not self.shared:
-            return "no WALS feature to compare; try the languages' ISO 639-3 codes"
+            return "no WALS feature to compare"
         return f"{self.agreeing} of {self.shared} WALS features agree"
 
 
@@ -37,11 +37,11 @@ class Wals:
             csv.DictReader(read_lines(WALS.file("languages.csv"))), key=lambda row: len(features[row["ID"]])
         )
         self._features = {
-            code: features[row["ID"]] for row in languages for code in [row["ISO639P3code"], *row["ISO_codes"].split()]
+            language_code(code): features[row["ID"]]
+            for row in languages
+            for code in [row["ISO639P3code"], *row["ISO_codes"].split()]
         }
 
     def similarity(self, first: str, second: str) -> Similarity:
-        """Languages go by their two-letter codes, or by those of ISO 639-3."""
-        codes = (THREE_LETTERS.get(lang, lang) for lang in (first, second))
-        ours, theirs = (self._features.get(code, {}) for code in codes)
+        ours, theirs = (self._features.get(base_language(lang), {}) for lang in (first, second))
         return Similarity(len(ours.items() & theirs.items()), len(ours.keys() & theirs.keys()))
