@@ -123,6 +123,22 @@ def test_gold_is_never_scored_against_its_own_copy_in_a_conlleval_file(command, 
     assert json.loads(output)["recall"] == 0.5
 
 
+@pytest.mark.parametrize("outside", ["O", "0"])
+@pytest.mark.parametrize("flags", [[], ["--tag-column", 2]])
+def test_one_file_of_gold_and_predicted_tags_is_never_scored_100_unasked(command, tmp_path, outside, flags):
+    path = write(tmp_path, {"out": f"Ewa B-PER {outside}\nśpi O {outside}\n"}) / "out"
+    status, _, error = command("score", path, path, *flags)
+    assert status == 1 and "column 2" in error and "column 3" in error and "--predicted-column" in error
+    scored = scores(command, path, path, "--predicted-column", 3, *flags)
+    assert (scored["f1"], scored["support"]) == (0, 1)
+
+
+def test_a_header_says_which_tags_are_predicted(command, tmp_path):
+    path = write(tmp_path, {"out": "word,y_pred,y\nEwa,B-PER,B-PER\ni,O,O\nJan,O,B-PER\n"}) / "out"
+    scored = scores(command, path, path)
+    assert (scored["precision"], scored["recall"]) == (1, 0.5)
+
+
 @pytest.mark.parametrize(("source", "output"), [("a.ann", "a.txt"), ("", "a.ann"), ("", "all.jsonl")])
 def test_convert_writes_nothing_among_its_input(command, tmp_path, source, output):
     files = {"a.txt": "Anna śpi", "a.ann": "T1\tPER 0 4\tAnna\n"}

@@ -12,18 +12,19 @@ import datasets
 from datasets import Dataset, DatasetDict
 
 from xlmr_transfer.corpora.catalog import CATALOG, Entry
+from xlmr_transfer.corpora.folders import usual_split_name
 from xlmr_transfer.corpora.hub_datasets import card_licence, hub_dataset, hub_licence
 from xlmr_transfer.corpora.limits import MAX_TYPES
 from xlmr_transfer.corpora.names import CorpusLike, CorpusName, expand
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.paths import read_path, usual_split_name
+from xlmr_transfer.corpora.paths import read_path
 from xlmr_transfer.corpora.readers.records import read_dataset
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits, ballots_by_type, to_datasets, types_of
 from xlmr_transfer.corpora.sampling import split_by_document
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.text.languages import LANGUAGE_CODE, base_language, language_code
+from xlmr_transfer.text.languages import LANGUAGE_CODE, is_within, language_code
 
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
 _FILE_SUFFIX = re.compile(r"\.(txt|conll\w*|[ct]sv|xlsx|jsonl?|parquet|ann|iob2?|bio)$", re.IGNORECASE)
@@ -137,13 +138,10 @@ def _read_datasets(rows: Any, name: str, options: ReadOptions, notes: Notes) -> 
 
 def _in_language(sentences: list[Sentence], lang: str, notes: Notes) -> list[Sentence]:
     """A language in the name picks from a corpus that knows its languages, and labels one that does not."""
-    codes = {written: language_code(written) for written in {sentence.lang for sentence in sentences}}
-    if lang:
-        fitting = [written for written, code in codes.items() if lang in (code, base_language(code))]
-        codes |= dict.fromkeys([UNKNOWN_LANGUAGE, *fitting], lang)
     for sentence in sentences:
-        sentence.lang = codes[sentence.lang]
-        if lang not in ("", sentence.lang):
+        is_wanted = lang and (sentence.lang == UNKNOWN_LANGUAGE or is_within(sentence.lang, lang))
+        sentence.lang = lang if is_wanted else language_code(sentence.lang)
+        if lang and not is_wanted:
             notes.add(f"sentence in {sentence.lang}, left out", sentence.place)
     return [sentence for sentence in sentences if lang in ("", sentence.lang)]
 

@@ -9,7 +9,6 @@ logger = logging.getLogger(__name__)
 class Notes:
     def __init__(self) -> None:
         self.places: dict[str, list[str]] = defaultdict(list)
-        self.spare_tag_columns = 0  # beside the one that was read
 
     def add(self, what: str, place: str, count: int = 1) -> None:
         """`what` completes "3 × ...", and says what was done about it."""

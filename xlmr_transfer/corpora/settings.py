@@ -11,7 +11,8 @@ class ReadOptions(Settings):
     """How to read a corpus.
 
     Args:
-        encoding: The encoding of text files that have no byte-order mark, such as windows-1250.
+        encoding: The encoding of text files that have no byte-order mark: one name for all, such as windows-1250,
+            or names for some files, as in old.csv=cp1251,*.tsv=koi8-r.
         token_column: The column of words, by name or by number from 1. By default it is found from the content.
         tag_column: The column of tags, by name or by number from 1. By default it is found from the content.
         scheme: The scheme of the tags. In `bare`, PER opens an entity and I-PER continues it.
@@ -31,3 +32,16 @@ class ReadOptions(Settings):
     types: list[str] = setting([])
     tag_names: list[str] = setting([])
     offsets: Literal["auto", "code-points", "utf-16", "graphemes", "code-points-lf", "utf-16-lf", "utf-8"] = "auto"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredOptions(ReadOptions):
+    """For a file of predictions, which may hold the gold tags beside them, as in conlleval's `word gold predicted`.
+
+    Args:
+        side: Which of the two to read.
+        predicted_column: The column of predicted tags, by name or by number from 1.
+    """
+
+    side: Literal["gold", "predicted"] = "predicted"
+    predicted_column: str | None = None

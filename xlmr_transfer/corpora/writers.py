@@ -13,7 +13,7 @@ from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.offsets import STATED_COUNTING, UTF_16, counted_as, counts_alike
 from xlmr_transfer.corpora.readers.cells import quoted_by_a_spreadsheet
 from xlmr_transfer.corpora.readers.documents import Document, read_document
-from xlmr_transfer.corpora.readers.layout import DOCUMENT_MARK
+from xlmr_transfer.corpora.readers.markers import DOCUMENT_MARK
 from xlmr_transfer.corpora.readers.span_records import SPAN_NAMES
 from xlmr_transfer.corpora.rows import Sentence, Splits, optional_cells
 from xlmr_transfer.corpora.settings import ReadOptions

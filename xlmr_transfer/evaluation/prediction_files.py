@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import accumulate
 from os.path import commonprefix
 from pathlib import Path
@@ -12,16 +12,17 @@ from typing import Any
 import regex
 
 from xlmr_transfer.corpora.loading import open_corpora
+from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.bsnlp import Listing, Mention, read_listing, topic_folders
 from xlmr_transfer.corpora.readers.lines import visible_files
 from xlmr_transfer.corpora.rows import Sentence, types_of
-from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.corpora.settings import ReadOptions, ScoredOptions
 from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.scoring.bsnlp import bsnlp_scores
-from xlmr_transfer.scoring.entities import entity_scores
-from xlmr_transfer.text.spans import OUTSIDE, Span, to_tags
+from xlmr_transfer.scoring.entities import span_scores
+from xlmr_transfer.text.spans import OUTSIDE, Span
 
 logger = logging.getLogger(__name__)
 
@@ -32,28 +33,26 @@ def score_entities(
     gold_name: str, predicted_name: str, options: ReadOptions, predicted_column: str | None = None
 ) -> dict[str, Any]:
     """The two must have the same text, but may cut it into words and sentences differently."""
-    predicted_options = replace(options, tag_column=predicted_column or options.tag_column)
-    sides = open_corpora([gold_name], options), open_corpora([predicted_name], predicted_options)
-    gold_spare, spare = (max(corpus.notes.spare_tag_columns for corpus in side) for side in sides)
-    if spare > gold_spare and predicted_options.tag_column is None:  # as in conlleval's `word gold predicted`
-        raise UserError(f"{predicted_name} has several columns of tags. Name the right one with --predicted-column.")
+    given = {item.name: getattr(options, item.name) for item in fields(ReadOptions)}
+    in_predictions = ScoredOptions(**given, predicted_column=predicted_column)
+    gold_options = replace(in_predictions, side="gold") if _is_one_file(gold_name, predicted_name) else options
+    predicted_options = replace(in_predictions, tag_column=predicted_column or options.tag_column)
+    sides = open_corpora([gold_name], gold_options), open_corpora([predicted_name], predicted_options)
     gold, predicted = ([row for corpus in side for row in corpus.scored()] for side in sides)
     if unknown := set(types_of(predicted)) - set(types_of(gold)):
         logger.warning("predicted types that the gold data lacks (see --map-types): %s", ", ".join(sorted(unknown)))
     if [row.tokens for row in gold] == [row.tokens for row in predicted]:
-        return entity_scores([row.tags for row in gold], [row.tags for row in predicted])
+        return span_scores([row.spans for row in gold], [row.spans for row in predicted])
     (gold_text, gold_spans), (text, spans) = _as_characters(gold), _as_characters(predicted)
     if text != gold_text:
         at = len(commonprefix([text, gold_text]))  # noqa: RUF071
         raise UserError(f"the texts part at {_word_at(gold, at)} and {_word_at(predicted, at)}. Tag the gold text.")
-    # The stretches between all the spans' edges serve as words that both sides share.
-    edges = sorted({edge for span in gold_spans + spans for edge in span[:2]})
-    index = {edge: number for number, edge in enumerate(edges)}
-    gold_tags, tags = (
-        to_tags([span._replace(start=index[span.start], end=index[span.end]) for span in side], len(edges))
-        for side in (gold_spans, spans)
-    )
-    return entity_scores([gold_tags], [tags])
+    return span_scores([gold_spans], [spans])
+
+
+def _is_one_file(name: str, other: str) -> bool:
+    paths = [Path(CorpusName.parse(given).source) for given in (name, other)]
+    return all(path.exists() for path in paths) and paths[0].samefile(paths[1])
 
 
 def _as_characters(sentences: Sequence[Sentence]) -> tuple[str, list[Span]]:

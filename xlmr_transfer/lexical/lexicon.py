@@ -1,20 +1,21 @@
 """Bilingual lexicons: read in either direction, and joined through a pivot language."""
 
-import lzma
+import math
+import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, cast
-
-import regex
+from typing import NamedTuple
 
 from xlmr_transfer.corpora.download import GitHub, fetch
 from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.readers.cells import Cells, by_spaces, splitters
-from xlmr_transfer.corpora.readers.lines import stream_lines
-from xlmr_transfer.errors import UserError, first_line
+from xlmr_transfer.corpora.readers.bilingual import Sides, find_sides, has_loose_words
+from xlmr_transfer.corpora.readers.cells import Cells, Splitter, cell_at, splitters, trimmed
+from xlmr_transfer.corpora.readers.roles import NUMBER
+from xlmr_transfer.corpora.readers.tables import Parser, Table, best_delimiter, read_tables
+from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.languages import language_pair
 from xlmr_transfer.text.words import plain_spelling
 
@@ -26,7 +27,7 @@ _PANSLAVONIC_LISTS = (
     *("sl-cs-cognates.txt.xz", "cs-sk-cognates.txt.xz"),
 )
 _LICENCES = {"muse": "cc-by-nc-4.0", "panslav": "gpl-3.0"}
-_SCORE = regex.compile(r"-?\d+([.,]\d+)?(e-?\d+)?")
+_BETWEEN_TRANSLATIONS = re.compile(r"[,;] +")
 _SPACED_MARKS = (" ||| ", " -> ", " - ", " – ", " — ", " = ")
 
 # A lower-cased word or phrase, and its translations, the best first.
@@ -47,50 +48,51 @@ def headword(text: str) -> str:
     return " ".join(plain_spelling(text).lower().split())
 
 
-def read_pairs(path: Path, encoding: str = "utf-8") -> Pairs:
-    """The first two columns, between tabs, dashes, semicolons, commas or spaces. All but spaces allow phrases.
-
-    A number in a third column is a score, and the highest come first.
-    """
-    try:
-        with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as file:
-            lines = list(stream_lines(cast(BinaryIO, file), str(path), encoding))
-    except (OSError, EOFError, lzma.LZMAError) as error:
-        raise UserError(f"cannot read the lexicon {path}: {first_line(error)}. Check the file.") from error
-    split, notes, rows = _splitter(lines, path), Notes(), []
-    for number, cells in enumerate(map(split, lines), 1):
-        word, translations, third = (cell.strip('"') for cell in [*cells, "", "", ""][:3])
-        if word.startswith("#"):
-            continue
-        score = float(third.replace(",", ".")) if _SCORE.fullmatch(third) else None
-        if split is by_spaces and third and score is None:
-            notes.add("line of several words and no tab between the languages, left out", f"{path.name}:{number}")
-        elif word and translations:
-            rows += [(score or 0, word, translation) for translation in regex.split(r"[,;] +", translations)]
-        elif any(cells):
-            notes.add("line without two columns, left out", f"{path.name}:{number}")
+def read_pairs(path: Path, encoding: str = "utf-8", languages: tuple[str, str] = ("from", "to")) -> Pairs:
+    """Words and their translations. Where a column has scores, the highest come first."""
+    notes, rows = Notes(), []
+    for table in read_tables(path, encoding, _dialect, notes):
+        if sides := find_sides(table, languages):
+            rows += _scored_pairs(table, sides, notes)
+        if table.name != path.name:
+            notes.add(
+                "sheet, read as part of the lexicon" if sides else "sheet without two columns, left out", table.name
+            )
     if not rows:
-        raise _no_lexicon(path)
+        raise UserError(f"{path} is no lexicon. Put a word and its translation on each line, with a tab between.")
     notes.log(str(path))
     return [(word, translation) for _, word, translation in sorted(rows, key=lambda row: -row[0])]
 
 
-def _splitter(lines: Sequence[str], path: Path) -> Callable[[str], Cells]:
-    sample = [line for line in lines[:1000] if line.strip()]
-    ways = splitters(sample)
-    spaced = {mark: partial(_split_at, mark) for mark in _SPACED_MARKS}
-    for mark, way in ({"\t": ways.get("\t", by_spaces)} | spaced | ways).items():
-        if 2 * sum(mark in line for line in sample) > len(sample):
-            return way
-    raise _no_lexicon(path)
+def _scored_pairs(table: Table, sides: Sides, notes: Notes) -> Iterator[tuple[float, str, str]]:
+    for place, cells in sides.rows(table, notes):
+        if not any(cells):
+            continue
+        word, translations, score = (cell_at(cells, c).strip('"') for c in [*sides.columns.values(), sides.score])
+        if cells[0].startswith("#"):
+            notes.add("comment, left out", place)
+        elif table.delimiter == " " and has_loose_words(cells):
+            notes.add("line of several words and no tab between the languages, left out", place)
+        elif word and translations:
+            if score and not NUMBER.fullmatch(score):
+                notes.add("score that is no number, read as the lowest", place)
+            value = float(score.replace(",", ".")) if NUMBER.fullmatch(score) else -math.inf
+            yield from ((value, word, translation) for translation in _BETWEEN_TRANSLATIONS.split(translations))
+        else:
+            notes.add("line without two columns, left out", place)
+
+
+def _dialect(lines: Sequence[str]) -> tuple[str, Parser]:
+    """Between tabs, dashes, semicolons, commas or spaces. All but spaces allow phrases."""
+    filled = [line for line in lines if line.strip()]
+    spaced: dict[str, Splitter] = {mark: partial(_split_at, mark) for mark in _SPACED_MARKS}
+    ways = spaced | splitters(filled)
+    delimiter = best_delimiter({mark: 2 * sum(mark in line for line in filled) > len(filled) for mark in ways})
+    return delimiter, partial(map, ways[delimiter])
 
 
 def _split_at(mark: str, line: str) -> Cells:
-    return [cell.strip() for cell in line.split(mark)]
-
-
-def _no_lexicon(path: Path) -> UserError:
-    return UserError(f"{path} is no lexicon. Put a word and its translation on each line, with a tab between.")
+    return trimmed(line.split(mark))
 
 
 def _collect(pairs: Pairs) -> Lexicon:
@@ -116,12 +118,12 @@ class Lexicons:
             if str(name) == "panslav":
                 for file in _PANSLAVONIC_LISTS:
                     self._add((file[:2], file[3:5]), partial(_read_panslavonic, file))
-            elif (languages := language_pair(name.config)) is None:
+            elif (languages := language_pair(name.config)) is None or languages[0] == languages[1]:
                 raise UserError(f"name the languages of the lexicon {name.source}, as in {name.source}:uk-pl.")
             elif name.source == "muse":
                 self._add(languages, partial(_read_muse, "-".join(languages)))
             elif Path(name.source).is_file():
-                self._add(languages, partial(read_pairs, Path(name.source), encoding))
+                self._add(languages, partial(read_pairs, Path(name.source), encoding, languages))
             else:
                 raise UserError(f"there is no lexicon {name.source}. Give a file, muse:A-B or panslav.")
 

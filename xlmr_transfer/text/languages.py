@@ -46,9 +46,25 @@ def language_code(text: str) -> str:
     return "-".join(filter(None, [base, script, region]))
 
 
+def language_named(text: str) -> str:
+    """The code that a header's cell stands for, such as `pol`, `text_pl`, `Polish` or `polski`; or nothing."""
+    for code in (text, text.partition("_")[2]):
+        if is_language(code):
+            return language_code(code)
+    try:
+        return language_code(Language.find(text).to_tag()) if len(text.split()) <= 2 else ""
+    except LookupError:
+        return ""
+
+
 def base_language(text: str) -> str:
     """Without script or region."""
     return language_code(text).partition("-")[0]
+
+
+def is_within(lang: str, wanted: str) -> bool:
+    """`pt-BR` is within `pt`, and every language within none."""
+    return not wanted or language_code(wanted) in (language_code(lang), base_language(lang))
 
 
 def find_language(wanted: str, offered: Iterable[str]) -> str | None:

@@ -1,10 +1,9 @@
 import csv
 import io
 
-import openpyxl
 import pytest
 
-from tests.reading import opened, pairs, write
+from tests.reading import opened, pairs, with_saved_values, workbook, write
 from xlmr_transfer import UserError
 
 CLEAN = "Anna\tB-PER\nNowak\tI-PER\nzna\tO\nŁódź\tB-LOC\n\nOrlen\tB-ORG\nrośnie\tO\n"
@@ -59,6 +58,18 @@ def columns(shape):
         "język,słowo,tag\n" + columns("pl,{word},{tag}"),
         columns("news.txt\t{word}\t{tag}"),
         CLEAN.replace("\n", "\r") + "\n",
+        columns("{word} _ O {tag}"),
+        columns("{word}\t{tag}\t{tag}"),
+        *(CLEAN.replace("\tO", f"\t{outside}") for outside in "0О-_"),
+        "id,Token text,NER label\n" + columns("s{s}-w{n},{word},{tag}"),
+        "AZONOSÍTÓ;SZÓ;CÍMKE\n" + columns("m{s}.t{n};{word};{tag}"),
+        "Word lemma,Word,Tag\n" + columns("{word}x,{word},{tag}"),
+        "szófaj,szó,címke\n" + columns("NOUN,{word},{tag}"),
+        "слово,мітка,речення\n" + columns("{word},{tag},{s}").replace("\n\n", "\n"),
+        "слово,мітка,речення\n" + columns("{word},{tag},{s}").replace("\n\n", "\n").replace("zna", ",,\nzna"),
+        "sentenceNo,word,tag\n" + columns("{s},{word},{tag}").replace("1,zna", "\n1,zna"),
+        "plik,słowo,etykieta\n" + columns("doc7,{word},{tag}"),
+        columns("{word} {tag} 0.9{s}").replace("0.91", "0.5", 2),
         CLEAN.replace("B-PER", "PER-B").replace("I-PER", "PER-I").replace("B-LOC", "LOC-B").replace("B-ORG", "ORG-B"),
     ],
 )
@@ -91,11 +102,7 @@ def test_bare_tags_alone_are_io_unless_told_otherwise(read):
 def test_awkward_words_stay_text(read, form):
     rows = [("a", "O"), *((word, "B-X") for word in AWKWARD)]
     if form == "xlsx":
-        book, buffer = openpyxl.Workbook(), io.BytesIO()
-        for row in rows:
-            book.active.append(row)
-        book.save(buffer)
-        corpus = read(buffer.getvalue(), "a.xlsx")
+        corpus = read(workbook({"s": rows}), "a.xlsx")
     elif form == "plain":
         corpus = read("".join(f"{word}\t{tag}\n" for word, tag in rows))
     else:
@@ -114,8 +121,12 @@ def test_a_hashtag_after_a_comment_is_a_word(read):
     assert pairs(read("Anna,B-PER\nśpi,\n,\n#Brexit,\ntrwa,\n")) == ["Anna/B-PER śpi", "#Brexit trwa"]
 
 
-def test_a_document_mark_is_a_break_even_with_no_blank_line(read):
-    first, second = read("-DOCSTART- O\nAnna B-PER\n-DOCSTART- O\nJan B-PER").split("all")
+@pytest.mark.parametrize(
+    "mark",
+    ["-DOCSTART- O", "-DOCSTART FILE b/2", "DOCSTART", "-docstart-\tO", "<DOCSTART> O", '<doc id="2">', "# newdoc"],
+)
+def test_a_document_mark_is_a_break_even_with_no_blank_line(read, mark):
+    first, second = read(f"{mark}\nAnna B-PER\n{mark}\nJan B-PER").split("all")
     assert (first.tokens, second.tokens) == (["Anna"], ["Jan"]) and first.doc_id != second.doc_id
 
 
@@ -132,6 +143,101 @@ def test_a_nested_level_is_counted_and_can_be_chosen(read):
     assert pairs(read(content)) == ["Bank/B-ORG Polski/I-ORG"]
     assert read(content).notes.lines()[0].startswith("1 × nested")
     assert pairs(read(content, tag_column=4, token_column="2")) == ["Bank Polski/B-LOC"]
+
+
+@pytest.mark.parametrize("shape", ["{} {}", "{} -X- _ {}", "{} {} 0.5", "{},{}", "{}\t{}"])
+def test_a_type_may_hold_spaces(read, shape):
+    rows = [("dr", "B-Job Title"), ("Ewa", "B-Given Name"), ("Lis", "B-Given Surname"), ("śpi", "O")]
+    (sentence,) = read("".join(shape.format(*row) + "\n" for row in rows)).split("all")
+    assert list(zip(sentence.tokens, sentence.tags, strict=True)) == rows
+
+
+def test_a_link_after_the_tag_is_no_part_of_the_type(read):
+    assert pairs(read("Nowy Sącz B-LOC Q802\nśpi O\nsam O\n")) == ["Nowy Sącz/B-LOC śpi sam"]
+
+
+def test_a_typo_with_an_equals_sign_is_counted(read):
+    assert read(CLEAN.replace("B-LOC", "B=LOC")).notes.lines() == ["1 × invalid tag 'B=LOC', read as O (a.conll:4)"]
+
+
+def test_a_zero_for_o_is_counted(read):
+    assert read(CLEAN.replace("\tO", "\t0")).notes.lines() == ["2 × tag '0', read as O (a.conll:3)"]
+
+
+def test_where_two_columns_could_be_the_words_both_are_named(read):
+    content = "лема,слово,мітка\nбути,був,O\nу,у,O\nЛьвів,Львові,B-LOC\nбути,є,O\n"
+    with pytest.raises(UserError, match=r"column 1 \(лема: бути, у, Львів\) or column 2 \(слово: .*--token-column"):
+        read(content)
+    assert pairs(read(content, token_column="Слово")) == ["був у Львові/B-LOC є"]
+    words_first = "".join("{1},{0},{2}\n".format(*line.split(",")) for line in content.split())
+    assert pairs(read(words_first)) == ["був у Львові/B-LOC є"]
+
+
+def test_where_two_columns_could_be_the_tags_both_are_named(read):
+    content = "Anna B-PER B-PER\ni O O\nJan B-PER O\n"
+    with pytest.raises(UserError, match=r"column 2 .* or column 3 .*--tag-column"):
+        read(content)
+    assert pairs(read("word gold guess\n" + content)) == ["Anna/B-PER i Jan/B-PER"]
+
+
+def conllu(*features):
+    return "".join(f"{n}\tw{n}\tw\tX\t_\t_\t0\tdep\t_\t{misc}\n" for n, misc in enumerate(features, 1))
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        "NE=ORG_1 NE=ORG_1-LOC_2|SpaceAfter=No NE=ORG_3 _",
+        "Entity=(e1-ORG-1 Entity=(e2-LOC-1)e1)|SpaceAfter=No Entity=(e3-ORG-1-new) _",
+        "Entity=(ORG-1 Entity=(LOC-2)ORG-1) Entity=(ORG-3) SpaceAfter=No",
+    ],
+)
+def test_spans_among_the_features_of_conllu(read, features):
+    corpus = read(conllu(*features.split()))
+    assert pairs(corpus) == ["w1/B-ORG w2/I-ORG w3/B-ORG w4"]
+    assert corpus.notes.lines() == ["1 × nested or overlapping span, left out for the outermost (a.conll:1)"]
+
+
+def test_corefud_mentions_that_are_no_entities_are_counted(read):
+    corpus = read(conllu("Entity=(e1--1)", "Entity=(e2-place-1)", "Entity=(e3-person-1"))
+    assert [(span.start, span.type, span.entity_id) for span in corpus.split("all")[0].spans] == [(1, "place", "e2")]
+    assert list(corpus.notes.places.values()) == [["a.conll:1"], ["a.conll:3"]]
+
+
+def test_names_come_before_corefud_mentions(read):
+    assert pairs(read(conllu("Entity=(e1-person-1)", "Entity=(e2-place-1)|NER=B-LOC"))) == ["w1 w2/B-LOC"]
+
+
+def test_hidden_sheets_and_legends_are_left_out_and_every_sheet_is_named(read):
+    data = [line.split("\t") for line in CLEAN.splitlines()]
+    legend = [["tag", "znaczenie"], ["B-PER", "osoba"], ["O", "reszta"]]
+    corpus = read(workbook({"old": data, "legenda": legend, "dane": data}, hidden=["old"]), "a.xlsm")
+    assert pairs(corpus) == MEANING
+    assert list(corpus.notes.places.values()) == [["a.xlsm[old]"], ["a.xlsm[legenda]"], ["a.xlsm[dane]"]]
+
+
+def test_a_formula_is_its_saved_value(read):
+    book = workbook({"s": [["Ewa", "B-PER"], ["=A9", ""], ["Ola", "=B1"], ["=)", "O"]]})
+    with pytest.raises(UserError, match=r"a\.xlsx:3: the formula =B1 has no saved value"):
+        read(book, "a.xlsx")
+    assert pairs(read(with_saved_values(book, {"B1": "B-PER", "A9": ""}), "a.xlsx")) == ["Ewa/B-PER", "Ola/B-PER =)"]
+
+
+@pytest.mark.parametrize("encoding", ["cp852", "mac-latin2", "utf_16_be", "utf-32"])
+def test_any_encoding_that_python_knows(read, encoding):
+    assert pairs(read(CLEAN.encode(encoding), encoding=encoding)) == MEANING
+
+
+@pytest.mark.parametrize("encoding", ["hex", "klingon", "a.conll="])
+def test_what_is_no_encoding_is_refused(read, encoding):
+    with pytest.raises(UserError, match="there is no encoding"):
+        read(CLEAN, encoding=encoding)
+
+
+@pytest.mark.parametrize("encoding", ["b[1].csv=cp1250", "*.csv=cp1250", "old/*=cp1250", "cp1250, a.conll=utf-8"])
+def test_an_encoding_for_one_file(tmp_path, encoding):
+    write(tmp_path, {"a.conll": CLEAN, "old/b[1].csv": CLEAN.encode("cp1250")})
+    assert pairs(opened(tmp_path, encoding=encoding)) == MEANING * 2
 
 
 def test_a_legacy_code_page_is_asked_for_and_then_read(read):

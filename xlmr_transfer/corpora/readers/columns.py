@@ -2,39 +2,35 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.readers.cells import Cells, read_sheets, splitters
-from xlmr_transfer.corpora.readers.layout import (
-    DOCUMENT_MARK,
-    Layout,
-    cell_at,
-    find_layout,
-    holds_whole_sentences,
-    is_comment,
-    tag_in,
-    tag_share,
-)
-from xlmr_transfer.corpora.readers.lines import read_lines
-from xlmr_transfer.corpora.readers.tagged import Tagged, interpret, is_surely_a_tag
+from xlmr_transfer.corpora.readers.cells import Cells, cell_at, splitters
+from xlmr_transfer.corpora.readers.documents import flattened
+from xlmr_transfer.corpora.readers.features import span_reader, tag_in
+from xlmr_transfer.corpora.readers.layout import Layout, find_layout, holds_whole_sentences, tag_share
+from xlmr_transfer.corpora.readers.markers import document_id, is_comment, marks_document
+from xlmr_transfer.corpora.readers.tables import Parser, Table, best_delimiter, read_tables
+from xlmr_transfer.corpora.readers.tagged import Tagged, interpret, is_surely_a_tag, may_be_a_tag, means_outside
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.text.spans import OUTSIDE, split_tag
+from xlmr_transfer.text.spans import split_tag
 
-_SAMPLE_ROWS = 5000
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.+))?")
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # CoNLL-U's ranges and empty nodes
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}:")
+_REST_OF_A_TYPE = re.compile(r"(?:[^\W\d_]|[-&/()' ])+")
 
 
 def read_columns(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]:
-    sentences = (
-        _read_workbook(path, options, notes) if path.suffix.lower() == ".xlsx" else _read_text(path, options, notes)
-    )
+    tables = read_tables(path, options.encoding, partial(_dialect, path.name), notes)
+    sentences = []
+    for table, layout in _with_layouts(tables, options, notes):
+        sentences += _read_table(table, layout, options, notes)
+        if table.name != path.name:
+            notes.add("sheet, read as part of the corpus", table.name)
     if not sentences:
         raise UserError(
             f"{path}: found no column of words beside one of tags such as O and B-PER. "
@@ -43,44 +39,14 @@ def read_columns(path: Path, options: ReadOptions, notes: Notes) -> list[Sentenc
     return _without_language_prefix(sentences)
 
 
-def _read_text(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]:
-    lines = read_lines(path, options.encoding)
-    sample = list(islice(lines, _SAMPLE_ROWS))
-    ways = splitters(sample)
-    tables = {mark: list(map(split, sample)) for mark, split in ways.items()}
+def _dialect(name: str, lines: Sequence[str]) -> tuple[str, Parser]:
+    ways = splitters(lines)
+    tables = {mark: list(map(split, lines)) for mark, split in ways.items()}
     shares = {mark: tag_share(rows) for mark, rows in tables.items()}
     if any(shares[mark] < 0.9 * max(shares.values()) and holds_whole_sentences(rows) for mark, rows in tables.items()):
-        raise _sentence_rows(path.name)
-    delimiter = max(shares, key=shares.__getitem__)
-    if "\t" in ways and shares["\t"] >= 0.9 * shares[delimiter]:
-        delimiter = "\t"
-    return _read_table(tables[delimiter], map(ways[delimiter], lines), delimiter, path.name, options, notes)
-
-
-def _read_workbook(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]:
-    sheets = [(title, rows) for title, rows in read_sheets(path) if any(map(any, rows))]
-    sentences = []
-    for title, rows in sheets:
-        name = f"{path.name}[{title}]" if len(sheets) > 1 else path.name
-        sentences += (found := _read_table(rows[:_SAMPLE_ROWS], rows[_SAMPLE_ROWS:], "\t", name, options, notes))
-        if not found:
-            notes.add("sheet with no tags, left out", name)
-    return sentences
-
-
-def _read_table(
-    sample: Sequence[Cells], rest: Iterable[Cells], delimiter: str, name: str, options: ReadOptions, notes: Notes
-) -> list[Sentence]:
-    if holds_whole_sentences(sample):
         raise _sentence_rows(name)
-    layout = find_layout(sample, name, options)
-    if layout is None:
-        return []
-    notes.spare_tag_columns = max(notes.spare_tag_columns, len(layout.other_tags))
-    tagged = _gather(chain(sample, rest), layout, delimiter, name, notes)
-    if layout.width > 3 and all(tag and not split_tag(tag.upper())[0] for item in tagged for tag in item.tags):
-        raise UserError(f"{name} lists mentions without their text. Give the folder that holds both.")
-    return interpret(tagged, name, options.scheme, notes)
+    delimiter = best_delimiter(shares)
+    return delimiter, partial(map, ways[delimiter])
 
 
 def _sentence_rows(name: str) -> UserError:
@@ -90,67 +56,119 @@ def _sentence_rows(name: str) -> UserError:
     )
 
 
-def _is_hashtag(cells: Cells, layout: Layout, *, inside_sentence: bool) -> bool:
-    """`#Brexit` is a word even if it has lost its tag, or has a bare one that we do not know."""
-    if " " in cells[0] or len(cells) > layout.width:
-        return False
-    tag = cell_at(cells, layout.tag)
-    return inside_sentence or (len(cells) == layout.width and cells[0] != "#" and (not tag or tag.isupper()))
+def _with_layouts(tables: Sequence[Table], options: ReadOptions, notes: Notes) -> list[tuple[Table, Layout]]:
+    """The tables that hold data. A legend of the tags has each once, and other columns than the sheets of data."""
+    found = []
+    for table in tables:
+        if holds_whole_sentences(table.sample):
+            raise _sentence_rows(table.name)
+        if layout := find_layout(table, options):
+            tags = [cell_at(cells, layout.tag) for cells in table.sample[layout.first_row :] if any(cells)]
+            found.append((table, layout, len(set(tags)) == len(tags)))
+        elif len(tables) > 1:
+            notes.add("sheet with no tags, left out", table.name)
+    shapes = {(layout.token, layout.tag) for _, layout, lists_tags in found if not lists_tags}
+    kept = []
+    for table, layout, lists_tags in found:
+        if lists_tags and shapes and (layout.token, layout.tag) not in shapes:
+            notes.add("sheet that only lists the tags, left out", table.name)
+        else:
+            kept.append((table, layout))
+    return kept
 
 
-def _gather(rows: Iterable[Cells], layout: Layout, delimiter: str, name: str, notes: Notes) -> list[Tagged]:
+def _read_table(table: Table, layout: Layout, options: ReadOptions, notes: Notes) -> list[Sentence]:
+    tagged = _gather(table, layout, notes)
+    if layout.feature and (read_spans := span_reader(tagged)):
+        for item in tagged:
+            item.sentence.spans = flattened(read_spans(item, table.name, notes), item.sentence.place, options, notes)
+        return [item.sentence for item in tagged]
+    tags = (tag for item in tagged for tag in item.tags)
+    if layout.width > 3 and all(tag and not means_outside(tag) and not split_tag(tag.upper())[0] for tag in tags):
+        raise UserError(f"{table.name} lists mentions without their text. Give the folder that holds both.")
+    return interpret(tagged, table.name, options.scheme, notes)
+
+
+def _gather(table: Table, layout: Layout, notes: Notes) -> list[Tagged]:
     tagged: list[Tagged] = []
     is_open, doc_id, sentence_id, documents = False, "", "", 0
-    for line, cells in enumerate(rows, 1):
-        if not any(cells):
-            is_open = False
-            continue
-        new_document = cells[0].startswith("#") and _NEW_DOCUMENT.fullmatch(" ".join(cells).strip())
-        if new_document or DOCUMENT_MARK in cells:
+    gap = 0  # the line of an empty row since the last word
+    other_types = dict.fromkeys(layout.other_tags, "")
+    for line, cells in table.numbered_rows():
+        if marks_document(cells):
             documents += 1
-            is_open, doc_id = False, (new_document and new_document[1]) or f"{name}#{documents}"
+            is_open, doc_id = False, document_id(cells) or f"{table.name}#{documents}"
             continue
-        if (is_comment(cells) and not _is_hashtag(cells, layout, inside_sentence=is_open)) or cells == layout.header:
+        if any(cells) and _is_no_word(cells, line, table, layout, notes, inside_sentence=is_open and not gap):
             continue
-        if line <= layout.first_row:
-            notes.add("title or header row, left out", f"{name}:{line}")
-            continue
-        if layout.width >= 10 and layout.token == 1 and _NOT_A_WORD.fullmatch(cells[0]):
-            notes.add("multiword range or empty node, left out", f"{name}:{line}")
-            continue
-        cells = _mend(cells, layout, delimiter)
-        word, tag = cell_at(cells, layout.token), tag_in(cell_at(cells, layout.tag))
+        place = f"{table.name}:{line}"
+        if len(cells) > layout.width:
+            cells = _mend(cells, layout, table.delimiter)
+        word, tag = cell_at(cells, layout.token), tag_in(cell_at(cells, layout.tag), layout.feature)
         if not word:
             if tag:
-                notes.add("tag with no word, left out", f"{name}:{line}")
-            is_open = is_open and bool(tag)
+                notes.add("tag with no word, left out", place)
+            else:
+                gap = line
             continue
+        if table.delimiter is None and tag.startswith("="):
+            raise UserError(f"{place}: the formula {tag} has no saved value. Save the workbook from a spreadsheet.")
         ids = (cell_at(cells, layout.document) or doc_id, cell_at(cells, layout.sentence) or sentence_id)
-        if not is_open or ids != (doc_id, sentence_id):
+        if not is_open or ids != (doc_id, sentence_id) or (gap and not layout.ids_overrule_empty_rows):
             is_open, (doc_id, sentence_id) = True, ids
-            tagged.append(Tagged(Sentence([], [], doc_id, place=f"{name}:{line}")))
+            tagged.append(Tagged(Sentence([], [], doc_id, place=place)))
+        elif gap:
+            notes.add("empty row inside one sentence id, left out", f"{table.name}:{gap}")
+        gap = 0
         tagged[-1].sentence.tokens.append(sys.intern(word))
         tagged[-1].tags.append(sys.intern(tag))
         tagged[-1].lines.append(line)
-        for column in layout.other_tags:
-            if (other := cell_at(cells, column)) != tag and split_tag(other)[0] in ("B", "S"):
-                notes.add(
-                    f"nested or other entity in column {column + 1}, left out (see --tag-column)", f"{name}:{line}"
-                )
+        for column, type_before in other_types.items():
+            prefix, other_types[column] = split_tag(other := cell_at(cells, column))
+            opens = prefix in ("B", "S") or (other_types[column] != type_before and is_surely_a_tag(other))
+            if opens and other != tag and not means_outside(other):
+                notes.add(f"nested or other entity in column {column + 1}, left out (see --tag-column)", place)
     for item in tagged if documents else ():  # some corpora put the mark after each document
-        item.sentence.doc_id = item.sentence.doc_id or f"{name}#0"
+        item.sentence.doc_id = item.sentence.doc_id or f"{table.name}#0"
     return tagged
 
 
-def _mend(cells: Cells, layout: Layout, delimiter: str) -> Cells:
-    """Put back together a word that holds the delimiter and was saved without quotes, such as `1,5`."""
+def _is_no_word(cells: Cells, line: int, table: Table, layout: Layout, notes: Notes, *, inside_sentence: bool) -> bool:
+    if cells == layout.header:
+        return True
+    if is_comment(cells):
+        if " " in cells[0] or len(cells) > layout.width:
+            return True
+        # `#Brexit` is a word even if it has lost its tag, or has a bare one that we do not know.
+        tag = cell_at(cells, layout.tag)
+        has_tag = len(cells) == layout.width and (means_outside(tag) or (cells[0] != "#" and tag == tag.upper()))
+        if not (inside_sentence or has_tag):
+            if cells[0].strip("#"):
+                notes.add("row that begins with # and has no tag, left out as a comment", f"{table.name}:{line}")
+            return True
+        return False
+    if line <= layout.first_row:
+        notes.add("title or header row, left out", f"{table.name}:{line}")
+    elif layout.is_conllu and _NOT_A_WORD.fullmatch(cells[0]):
+        notes.add("multiword range or empty node, left out", f"{table.name}:{line}")
+    else:
+        return False
+    return True
+
+
+def _mend(cells: Cells, layout: Layout, delimiter: str | None) -> Cells:
+    """Put back together what holds the delimiter and was saved without quotes: `1,5`, or `B-Person Name`."""
     surplus = len(cells) - layout.width
-    if surplus <= 0 or layout.token > layout.tag or cell_at(cells, layout.tag) == OUTSIDE:
+    places = range(layout.tag, layout.tag + surplus + 1 if layout.token < layout.tag else layout.tag + 1)
+    tags = (place for test in (is_surely_a_tag, may_be_a_tag) for place in places if test(cell_at(cells, place)))
+    if (tag := next(tags, None)) is None:
         return cells
-    if not is_surely_a_tag(cells[layout.tag + surplus]) or is_surely_a_tag(cells[layout.tag]):
-        return cells
-    end = layout.token + surplus + 1
-    word = delimiter.join(cells[layout.token : end]).replace("\t", " ").strip(" ")
+    shift = tag - layout.tag
+    rest = " ".join(cells[tag + 1 : layout.tag + surplus + 1])
+    if delimiter == " " and not means_outside(cells[tag]) and _REST_OF_A_TYPE.fullmatch(rest):
+        cells = [*cells[:tag], f"{cells[tag]} {rest}", *cells[layout.tag + surplus + 1 :]]
+    end = layout.token + shift + 1
+    word = (delimiter or " ").join(cells[layout.token : end]).replace("\t", " ").strip(" ")
     return [*cells[: layout.token], word, *cells[end:]]
 
 

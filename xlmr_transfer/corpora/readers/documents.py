@@ -25,7 +25,7 @@ class Document:
 def read_document(document: Document, options: ReadOptions, notes: Notes) -> list[Sentence]:
     """Words are cut where a span begins or ends, and a sentence never ends inside one."""
     text, place = document.text, document.place
-    mentions = _flattened(document, options, notes)
+    mentions = flattened(document.spans, document.place, options, notes)
     # Dropped spans shape the sentences too, so that a choice of types does not change what is sampled and scored.
     shaping = {*mentions, *outermost(document.spans)}
     cuts = sorted({edge for mention in shaping for edge in mention[:2]})
@@ -61,12 +61,12 @@ def read_document(document: Document, options: ReadOptions, notes: Notes) -> lis
     return sentences
 
 
-def _flattened(document: Document, options: ReadOptions, notes: Notes) -> list[Span]:
+def flattened(spans: Sequence[Span], place: str, options: ReadOptions, notes: Notes) -> list[Span]:
     """Unwanted types go first, so that they take no entity inside them along."""
-    wanted = TypeMap.of(options).without_dropped(document.spans, notes)
+    wanted = TypeMap.of(options).without_dropped(spans, notes)
     kept = outermost(wanted)
     if left_out := len(wanted) - len(kept):
-        notes.add("nested or overlapping span, left out for the outermost", document.place, left_out)
+        notes.add("nested or overlapping span, left out for the outermost", place, left_out)
     return kept
 
 

@@ -1,4 +1,4 @@
-"""Which column of a table holds the words, which the tags, and where its data begins."""
+"""Which column of a corpus holds the words, which the tags and the sentences' ids, and where its data begins."""
 
 import re
 from collections import Counter
@@ -6,169 +6,50 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from xlmr_transfer.corpora.readers.cells import Cells
-from xlmr_transfer.corpora.readers.tagged import is_surely_a_tag
-from xlmr_transfer.corpora.settings import ReadOptions
-from xlmr_transfer.errors import UserError
+from xlmr_transfer.corpora.readers.cells import Cells, cell_at
+from xlmr_transfer.corpora.readers.features import entity_key, is_features, tag_in
+from xlmr_transfer.corpora.readers.markers import is_comment, marks_document
+from xlmr_transfer.corpora.readers.roles import NUMBER, Columns, Role, header_name, is_steady, mostly, runs
+from xlmr_transfer.corpora.readers.tables import Table
+from xlmr_transfer.corpora.readers.tagged import is_surely_a_tag, may_be_a_tag, means_outside
+from xlmr_transfer.corpora.settings import ReadOptions, ScoredOptions
 from xlmr_transfer.text.spans import OUTSIDE, split_tag
 
 TOKEN_NAMES = ("tokens", "token", "words", "word", "form")
 TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label", "entity", "iob", "bio")
-DOCUMENT_MARK = "-DOCSTART-"
+PREDICTED_NAMES = ("predicted", "predictions", "prediction", "pred", "preds", "predicted_tags", "pred_tags")
+_GOLD_NAMES = ("gold", "true", "truth", "reference")
 _SENTENCE_NAMES = ("sentence_id", "sent_id", "sentence", "sent", "sentence_idx")
 _DOCUMENT_NAMES = ("doc_id", "document_id", "document", "doc")
 _CHUNK_TYPES = frozenset(("NP", "VP", "PP", "NC", "VC", "PC"))
-_FEATURE = re.compile(r"(?:^|\|)(?:ne|ner|name|entity)=([^|]*)", re.IGNORECASE)
-_NUMBER = re.compile(r"\d+(?:[-.]\d+)?")
-_METADATA = re.compile(r"#\s*(?:newdoc|newpar|[\w.]+ ?=)")
-
-
-def tag_in(cell: str) -> str:
-    """A cell's tag. CoNLL-U writes `_` for none, and may keep it among other features, as in `NE=B-PER`."""
-    if "=" in cell:
-        return feature[1] if (feature := _FEATURE.search(cell)) else OUTSIDE
-    return OUTSIDE if cell == "_" else cell.strip()
-
-
-def cell_at(cells: Cells, column: int | None) -> str:
-    return cells[column] if column is not None and column < len(cells) else ""
-
-
-def is_comment(cells: Cells) -> bool:
-    """`# text = ...` is one; `#Brexit B-EVT` is a word."""
-    if not cells[0].startswith("#"):
-        return False
-    is_metadata = bool(_METADATA.match(" ".join(cells))) and (len(cells) != 2 or " " in cells[0])
-    return is_metadata or not any(map(is_surely_a_tag, cells[1:]))
-
-
-def _data_rows(rows: Sequence[Cells]) -> list[Cells]:
-    return [cells for cells in rows if any(cells) and not is_comment(cells) and DOCUMENT_MARK not in cells]
-
-
-def tag_share(rows: Sequence[Cells]) -> float:
-    """The share of rows that hold a tag beside something else: high if the lines were split rightly."""
-    data = _data_rows(rows)
-    return sum(len(cells) > 1 and any(is_surely_a_tag(tag_in(cell)) for cell in cells) for cells in data) / (
-        len(data) or 1
-    )
+_CONLLU_ID = re.compile(r"\d+([-.]\d+)?")
+_CONLLU_WIDTH = 10
 
 
 @dataclass(frozen=True)
 class Layout:
     token: int
     tag: int
+    feature: str  # where the tag column is CoNLL-U's features, the one that holds the entities
     width: int
     first_row: int  # those above are titles and the header
     header: Cells
+    is_conllu: bool
     sentence: int | None
+    ids_overrule_empty_rows: bool
     document: int | None
     other_tags: list[int]  # such as GermEval's nested level
 
 
-def find_layout(rows: Sequence[Cells], name: str, options: ReadOptions) -> Layout | None:
-    """From the first rows of a table. None if no column holds tags."""
-    data = _data_rows(rows)
-    if not data:
-        return None
-    width = Counter(map(len, [cells for cells in data if len(cells) > 1] or data)).most_common(1)[0][0]
-    columns = [[cell_at(cells, column) for cells in data] for column in range(width)]
-    candidates = _tag_columns(columns)
-    header = _find_header(data, candidates, options)
-    names = [re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in header]
-
-    def named(wanted: Sequence[str]) -> list[int]:
-        return [names.index(name) for name in wanted if name in names]
-
-    def chosen(choice: str | int | None, flag: str) -> list[int]:
-        if choice is None:
-            return []
-        if str(choice).isdigit() and 1 <= int(choice) <= max(map(len, data)):
-            return [int(choice) - 1]
-        if found := [column for column, cell in enumerate(header) if cell.lower() == str(choice).lower()]:
-            return found
-        raise UserError(f"{name} has no column {choice}. Give {flag} a name in its header, or 1 to {width}.")
-
-    tags = chosen(options.tag_column, "--tag-column") or [c for c in named(TAG_NAMES) if c in candidates] or candidates
-    if not tags:
-        return None
-    tag = tags[0]
-    first = data[data.index(header) + 1 :][:1] if header else [_first_data_row(data, tag)]
-    if not first:
-        return None
-    body = [column[data.index(first[0]) :] for column in columns]
-    free = [column for column in range(width) if column != tag and any(body[column])]
-    texts = [column for column in free if column not in named(_SENTENCE_NAMES) and not _is_index(body[column])]
-    # A file's name, a language or an id stays the same for many rows, and words do not.
-    words = sorted(texts, key=lambda column: _is_steady(body[column]))
-    tokens = chosen(options.token_column, "--token-column") or named([*TOKEN_NAMES, "text"]) or words or free[-1:]
-    if not tokens:
-        return None
-    ids = [column for column in free if column < tokens[0] and _is_sentence_id(body[column])]
-    sentence = named(_SENTENCE_NAMES) or sorted(ids, key=lambda column: -_changes(body[column]))
-    return Layout(
-        token=tokens[0],
-        tag=tag,
-        width=width,
-        first_row=next(number for number, cells in enumerate(rows) if cells is first[0]),
-        header=header,
-        sentence=next((column for column in sentence if column != tokens[0]), None),
-        document=next(iter(named(_DOCUMENT_NAMES)), None),
-        other_tags=[column for column in candidates if column not in (tag, tokens[0])],
-    )
+def _is_data(cells: Cells) -> bool:
+    return any(cells) and not is_comment(cells) and not marks_document(cells)
 
 
-def _tag_columns(columns: Sequence[Sequence[str]]) -> list[int]:
-    candidates = []
-    for number, column in enumerate(columns):
-        filled = [cell for cell in column if cell and cell != "_"]
-        has_features = any(map(_FEATURE.search, filled))
-        tags = [cell for cell in filled if is_surely_a_tag(cell)]
-        is_chunks = 2 * sum(split_tag(tag)[1] in _CHUNK_TYPES for tag in tags) > len(tags)
-        has_outside = OUTSIDE in tags and 8 * len(tags) >= len(filled) and 2 * len(set(filled)) <= len(filled)
-        if has_features or (tags and not is_chunks and (2 * len(tags) >= len(filled) or has_outside)):
-            candidates.append(number)
-    # In a very short file the words may look like tags.
-    return candidates[1:] if len(candidates) > 1 and candidates[0] == 0 else candidates
-
-
-def _find_header(data: Sequence[Cells], candidates: Sequence[int], options: ReadOptions) -> Cells:
-    wanted = {*TAG_NAMES, *TOKEN_NAMES, str(options.tag_column).lower(), str(options.token_column).lower()}
-    headers = []
-    for cells in data[:20]:
-        if any(is_surely_a_tag(tag_in(cell_at(cells, column))) for column in candidates):
-            break
-        if len(cells) > 1 and any(cell.lower() in wanted and not cell.isdigit() for cell in cells):
-            headers.append(cells)
-    return headers[-1] if headers else []
-
-
-def _first_data_row(data: Sequence[Cells], tag: int) -> Cells:
-    """Past any titles, and any header in the user's own words."""
-    counts = Counter(cell_at(cells, tag) for cells in data)
-    for cells in data:
-        cell = cell_at(cells, tag)
-        if cell and (is_surely_a_tag(tag_in(cell)) or counts[cell] > 1 or cell.isupper()):
-            return cells
-        if not cell and OUTSIDE not in counts:  # a sheet in which only the entities were filled in
-            return cells
-    return data[0]
-
-
-def _is_index(column: Sequence[str]) -> bool:
-    return 10 * sum(not cell or bool(_NUMBER.fullmatch(cell)) for cell in column) >= 9 * len(column)
-
-
-def _changes(column: Sequence[str]) -> int:
-    return sum(bool(cell) and cell != before for before, cell in pairwise(column))
-
-
-def _is_steady(column: Sequence[str]) -> bool:
-    return 2 * _changes(column) < len(column) - 1
-
-
-def _is_sentence_id(column: Sequence[str]) -> bool:
-    return _is_steady(column) and all(re.search(r"\d", cell) for cell in column if cell)
+def tag_share(rows: Sequence[Cells]) -> float:
+    """The share of rows that hold a tag beside something else: high if the lines were split rightly."""
+    data = list(filter(_is_data, rows))
+    tagged = (any(is_surely_a_tag(cell) or cell == "_" or is_features(cell) for cell in cells) for cells in data)
+    return sum(len(cells) > 1 and has_tag for cells, has_tag in zip(data, tagged, strict=True)) / (len(data) or 1)
 
 
 def holds_whole_sentences(rows: Sequence[Cells]) -> bool:
@@ -178,5 +59,191 @@ def holds_whole_sentences(rows: Sequence[Cells]) -> bool:
         items = re.findall(r"[^\s\[\],'\"]+", cell)
         return len(items) > 1 and all(map(is_surely_a_tag, items))
 
-    data = _data_rows(rows)
+    data = list(filter(_is_data, rows))
     return 2 * sum(len(cells) > 1 and any(map(lists_tags, cells)) for cells in data) > len(data)
+
+
+def find_layout(table: Table, options: ReadOptions) -> Layout | None:
+    """None if no column holds tags."""
+    data = list(filter(_is_data, table.sample))
+    if not data:
+        return None
+    width = _usual_width(data, table.delimiter)
+    candidates = _tag_columns(Columns(table.name, [], data, width).values)
+    header, start = _find_header(data, width, candidates, options)
+    if not (body := data[start:]):
+        return None
+    columns = Columns(table.name, header, body, max(map(len, data)))
+    if (tag := _pick_tags(columns, candidates, options)) is None:
+        return None
+    is_conllu = not header and width >= _CONLLU_WIDTH and mostly(columns.values[0], _CONLLU_ID.fullmatch)
+    free = [column for column in range(width) if column != tag and any(columns.values[column])]
+    if (token := _pick_words(columns, [1] if is_conllu else free, candidates, options)) is None:
+        return None
+    first_row = next(number for number, cells in enumerate(table.sample) if cells is body[0])
+    document = next(iter(columns.named(_DOCUMENT_NAMES)), None)
+    others = [] if is_conllu else [column for column in free if column not in (token, document)]
+    sentence, overrule = _sentence_ids(columns, others, token, table.sample[first_row:])
+    return Layout(
+        token=token,
+        tag=tag,
+        feature=entity_key(columns.values[tag]),
+        width=width,
+        first_row=first_row,
+        header=header,
+        is_conllu=is_conllu,
+        sentence=sentence,
+        ids_overrule_empty_rows=overrule,
+        document=document,
+        other_tags=[column for column in candidates if column not in (tag, token)],
+    )
+
+
+def _usual_width(data: Sequence[Cells], delimiter: str | None) -> int:
+    rows = [cells for cells in data if len(cells) > 1] or data
+    if delimiter == " ":  # a type may hold spaces, and O does not
+        rows = [cells for cells in rows if OUTSIDE in cells[1:] or means_outside(cells[-1])] or rows
+    return Counter(map(len, rows)).most_common(1)[0][0]
+
+
+def _tag_columns(columns: Sequence[Sequence[str]]) -> list[int]:
+    candidates = [number for number, column in enumerate(columns) if entity_key(column) or _holds_tags(column)]
+    # In a very short file the words may look like tags.
+    return candidates[1:] if len(candidates) > 1 and candidates[0] == 0 else candidates
+
+
+def _holds_tags(column: Sequence[str]) -> bool:
+    filled = [cell for cell in column if cell and cell != "_"]
+    if not any(map(is_surely_a_tag, filled)):
+        return False
+    tags = list(filter(may_be_a_tag, filled))
+    is_chunks = 2 * sum(split_tag(tag)[1] in _CHUNK_TYPES for tag in tags) > len(tags)
+    has_bare_types = OUTSIDE in tags and 8 * tags.count(OUTSIDE) >= len(filled) >= 2 * len(set(filled))
+    return not is_chunks and (2 * len(tags) >= len(filled) or has_bare_types)
+
+
+def _find_header(
+    data: Sequence[Cells], width: int, candidates: Sequence[int], options: ReadOptions
+) -> tuple[Cells, int]:
+    """The header, in any language, and the number of the first row below it and any titles."""
+    known = {*TAG_NAMES, *TOKEN_NAMES, *(header_name(str(c)) for c in (options.tag_column, options.token_column) if c)}
+    start = 0
+    for number, cells in enumerate(data[:20]):
+        if any(may_be_a_tag(cell) or is_features(cell) for cell in (cell_at(cells, c) for c in candidates)):
+            break
+        if len(cells) > 1 and any(header_name(cell) in known and not cell.isdigit() for cell in cells):
+            start = number + 1
+    if not start and candidates:
+        start = min(_first_tagged([cell_at(cells, column) for cells in data]) for column in candidates)
+    while start and len(above := data[start - 1]) > width and any(map(is_surely_a_tag, above[2:])):
+        start -= 1  # no title, but a word that holds the delimiter
+    return data[start - 1] if start and sum(map(bool, data[start - 1])) > 1 else [], start
+
+
+def _first_tagged(column: Sequence[str]) -> int:
+    key = entity_key(column)
+    counts = Counter(tags := [tag_in(cell, key) for cell in column])
+    only_entities = not any(map(means_outside, counts))  # a sheet in which the other cells were left empty
+    are_bare = not any(split_tag(tag)[0] == "B" for tag in counts)
+
+    def is_tag(number: int, tag: str) -> bool:
+        if not tag:
+            return only_entities
+        return may_be_a_tag(tag) or tag != column[number] or counts[tag] > 1 or (are_bare and tag.isupper())
+
+    return next((number for number, tag in enumerate(tags) if is_tag(number, tag)), 0)
+
+
+def _pick_tags(columns: Columns, candidates: list[int], options: ReadOptions) -> int | None:
+    zeros = [column for column, values in enumerate(columns.values) if set(values) == {"0"}]
+    if isinstance(options, ScoredOptions) and (len(candidates + zeros) > 1 or options.predicted_column):
+        # Content cannot tell predictions from gold tags: they may be all O, or all right.
+        role = Role("the predicted tags", PREDICTED_NAMES, "--predicted-column", options.predicted_column)
+        predicted = columns.pick(role, candidates + [column for column in zeros if column > min(candidates, default=0)])
+        if options.side == "predicted":
+            return predicted
+        candidates = [column for column in candidates if column != predicted]
+
+    def narrow(readings: list[int]) -> list[int]:
+        tags = {column: _entity_tags(columns.values[column]) for column in readings}
+        first, *later = [column for column in columns.distinct(readings) if tags[column]] or readings[:1]
+        return [
+            first,
+            *(column for column in later if tags[column] != tags[first] and not _nests(tags[column], tags[first])),
+        ]
+
+    role = Role("the tags", (*_GOLD_NAMES, *TAG_NAMES), "--tag-column", options.tag_column)
+    return columns.pick(role, candidates, narrow if candidates else list)
+
+
+def _entity_tags(column: Sequence[str]) -> dict[int, str]:
+    """By row."""
+    key = entity_key(column)
+    tags = (tag_in(cell, key) for cell in column)
+    return {row: tag for row, tag in enumerate(tags) if is_surely_a_tag(tag) and not means_outside(tag)}
+
+
+def _nests(inner: dict[int, str], outer: dict[int, str]) -> bool:
+    """A nested level or finer types lie within the outer entities and differ from them. Predictions mostly agree."""
+    agreeing = sum(outer.get(row) == tag for row, tag in inner.items())
+    return 10 * len(inner.keys() & outer.keys()) >= 9 * len(inner) and 2 * agreeing < len(inner)
+
+
+def _pick_words(columns: Columns, free: list[int], tag_columns: list[int], options: ReadOptions) -> int | None:
+    ids = {*tag_columns, *columns.named(_SENTENCE_NAMES + _DOCUMENT_NAMES)}
+    fitting = [column for column in free if column not in ids] or free
+    texts = [column for column in fitting if not mostly(columns.values[column], NUMBER.fullmatch)] or fitting[::-1][:1]
+
+    def narrow(readings: list[int]) -> list[int]:
+        changing = [column for column in readings if not is_steady(columns.values[column])]
+        return columns.texts(columns.distinct(changing or readings))
+
+    role = Role("the words", (*TOKEN_NAMES, "text"), "--token-column", options.token_column)
+    named = [column for column in columns.named(TOKEN_NAMES) if column in fitting]
+    return columns.pick(
+        role, [column for column in named if column in texts] or (texts if len(fitting) > 1 else fitting), narrow
+    )
+
+
+def _sentence_ids(columns: Columns, free: list[int], token: int, rows: Sequence[Cells]) -> tuple[int | None, bool]:
+    """The column of the sentences' ids, and whether an empty row inside one id is a slip."""
+    named = [column for column in columns.named(_SENTENCE_NAMES) if column in free]
+    found = [column for column in free if _holds_ids(columns.values[column], strictly=column > token)]
+    found.sort(key=lambda column: -len(runs(columns.values[column])))
+    named = named or [column for column in found if column in columns.mentioning(_SENTENCE_NAMES)]
+    for column in named[:1] or found:
+        ids, inside, between = _empty_rows(rows, column)
+        # Where empty rows come with every change of id, or often, they end the sentences and the ids are documents'.
+        overrule = inside <= ids if named else inside * (5 if between == ids - 1 else 1) < ids
+        if overrule or named or column < token:
+            return column, overrule
+    return None, False
+
+
+def _holds_ids(values: Sequence[str], *, strictly: bool) -> bool:
+    """After the words, steady numbers may as well be scores or flags. Ids there never return, or count upwards."""
+    ids = runs(values)
+    if not is_steady(values) or not all(re.search(r"\d", id_) for id_ in ids):
+        return False
+    if not strictly:
+        return True
+    if not values[0] or any(re.fullmatch(r"0[.,]\d*[1-9]\d*", id_) for id_ in ids):
+        return False
+    steps = [a.isdecimal() and b.isdecimal() and int(b) == int(a) + 1 for a, b in pairwise(ids)]
+    counts_up = len(set(ids)) > 2 and 3 * sum(steps) >= 2 * len(steps)
+    return counts_up or (len(set(ids)) == len(ids) > 1 and (all(values) or all(steps)))
+
+
+def _empty_rows(rows: Sequence[Cells], column: int) -> tuple[int, int, int]:
+    """How many ids there are, and how many gaps inside an id and between two."""
+    ids = inside = between = 0
+    current, after_gap = None, False
+    for cells in rows:
+        if _is_data(cells):
+            id_ = cell_at(cells, column) or current
+            ids += id_ != current
+            inside += after_gap and id_ == current
+            between += after_gap and id_ != current
+            current = id_
+        after_gap = not any(cells) or (after_gap and not _is_data(cells))
+    return ids, inside, between

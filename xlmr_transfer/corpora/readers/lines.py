@@ -1,8 +1,9 @@
 """Bytes to text, and text to lines."""
 
+import codecs
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 import webencodings
@@ -12,22 +13,42 @@ from xlmr_transfer.errors import UserError
 _CHUNK_BYTES = 1 << 16
 
 
-def _decode(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
-    """A byte-order mark overrules `encoding`."""
-    if webencodings.lookup(encoding) is None:
-        raise UserError(f"there is no encoding {encoding}. Give --encoding a name such as windows-1250 or koi8-r.")
-    line = 1
+def _encoding_of(name: str, rules: str) -> webencodings.Encoding:
+    """`rules` has encodings between commas. One after `PATTERN=` is for those files, and one alone for all others."""
+    named = {pattern: label for pattern, _, label in (rule.strip().rpartition("=") for rule in rules.split(","))}
+    path = PurePath(name)
+    fitting = (label for pattern, label in named.items() if PurePath(pattern).parts and path.match(pattern))
+    label = named.get(path.name) or next(fitting, named.get("", "utf-8"))
     try:
-        chunks = iter(lambda: file.readline(_CHUNK_BYTES), b"")
-        for text in webencodings.iter_decode(chunks, encoding, errors="strict")[0]:
+        return webencodings.lookup(label) or webencodings.Encoding(label, _text_codec(label))
+    except LookupError:
+        raise UserError(f"there is no encoding {label}. Give --encoding a name such as cp1250 or koi8-r.") from None
+
+
+def _text_codec(label: str) -> codecs.CodecInfo:
+    "".encode(label)  # refuses `hex` and `zlib`
+    return codecs.lookup(label)
+
+
+def _decode(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
+    """The byte-order mark of UTF-8 or UTF-16 overrules `encoding`."""
+    codec, line = _encoding_of(name, encoding), 1
+    chunks = iter(lambda: file.readline(_CHUNK_BYTES), b"")
+    cure = f"--encoding {PurePath(name).name}=" if PurePath(name).suffix else "--encoding "
+    try:
+        # The mark of UTF-32 begins as that of UTF-16 does.
+        is_wide = codec.codec_info.name.startswith("utf-32")
+        texts = (
+            codecs.iterdecode(chunks, codec.name) if is_wide else webencodings.iter_decode(chunks, codec, "strict")[0]
+        )
+        for text in texts:
             if "\0" in text:
-                raise UserError(f"{name}:{line}: not text, or UTF-16 with no byte-order mark: try --encoding utf-16le.")
+                raise UserError(f"{name}:{line}: not text, or UTF-16 with no byte-order mark: try {cure}utf-16le.")
             line += text.count("\n")
             yield text
-    except UnicodeDecodeError as error:
-        raise UserError(
-            f"{name}:{line}: not {error.encoding} text. Name its code page, as in --encoding windows-1250."
-        ) from error
+    except UnicodeError as error:
+        tried = getattr(error, "encoding", codec.name).replace("charmap", codec.name)
+        raise UserError(f"{name}:{line}: not {tried} text. Name its code page, as in {cure}windows-1250.") from error
 
 
 def _at_line_feeds(texts: Iterator[str]) -> Iterator[str]:

@@ -14,6 +14,8 @@ _TYPE = regex.compile(r"[\p{L}\p{N}][^\t\n\r|=,;]*")
 _BARE_TYPE = regex.compile(r"\p{L}[\w./ -]*\w")
 _SUFFIXED = regex.compile(r"(\w{2,})[-_]([BIES])")  # PER-B
 _COMMON_TYPES = frozenset(("PER", "PERS", "PERSON", "LOC", "LOCATION", "GPE", "ORG", "ORGANIZATION", "MISC"))
+# What people type for O: a zero, the Cyrillic and Greek letters, a dash, and CoNLL-U's empty field.
+_LIKE_OUTSIDE = frozenset("0ОоΟο-–—_")
 
 
 @dataclass(slots=True)
@@ -31,6 +33,15 @@ def is_surely_a_tag(cell: str) -> bool:
     return prefix == OUTSIDE or bool(prefix and _TYPE.fullmatch(type_)) or type_ in _COMMON_TYPES
 
 
+def means_outside(cell: str) -> bool:
+    return cell.upper() == OUTSIDE or cell in _LIKE_OUTSIDE
+
+
+def may_be_a_tag(cell: str) -> bool:
+    """In a column that is known to hold tags."""
+    return means_outside(cell) or is_surely_a_tag(cell)
+
+
 def interpret(tagged: Sequence[Tagged], file: str, scheme: str, notes: Notes) -> list[Sentence]:
     """Find the scheme from the whole file, repair what strays from it, and note each repair."""
     counts = Counter(tag for item in tagged for tag in item.tags)
@@ -38,11 +49,13 @@ def interpret(tagged: Sequence[Tagged], file: str, scheme: str, notes: Notes) ->
     valid = _valid_tags(counts, respelled)
     bare_opens = scheme == "bare" or (scheme == "auto" and bare_tags_open(valid.values()))
     orphans, entities = [], 0
+    first_lines: dict[str, int] = {}
     for item in tagged:
         tags = [valid.get(tag, "") for tag in item.tags]
         for position, tag in enumerate(item.tags):
+            first_lines.setdefault(tag, item.lines[position])
             # A word that slipped into the tag column would otherwise pass for a bare type.
-            slipped = counts[tag] == 1 and tag == item.sentence.tokens[position] and not is_surely_a_tag(tag)
+            slipped = counts[tag] == 1 and tag == item.sentence.tokens[position] and not may_be_a_tag(tag)
             if slipped or not tags[position]:
                 tags[position] = _guess(tags, position)
                 what = f"invalid tag {tag!r}" if tag else "word with no tag"
@@ -57,8 +70,8 @@ def interpret(tagged: Sequence[Tagged], file: str, scheme: str, notes: Notes) ->
         for line in orphans:
             notes.add("tag that continues nothing, read as opening an entity", f"{file}:{line}")
     for tag, spelling in respelled.items():
-        if tag != spelling:
-            notes.add(f"tag {tag!r}, read as {spelling}", file, counts[tag])
+        if tag != spelling and tag != "_":
+            notes.add(f"tag {tag!r}, read as {spelling}", f"{file}:{first_lines[tag]}", counts[tag])
     return [item.sentence for item in tagged]
 
 
@@ -74,7 +87,9 @@ def _respell(counts: Mapping[str, int]) -> dict[str, str]:
     for tag in counts:
         prefix, type_ = split_tag(tag[:1].upper() + tag[1:])
         type_ = type_ if prefix else tag
-        if tag in ("B", "I"):
+        if tag in _LIKE_OUTSIDE:
+            respelled[tag] = OUTSIDE
+        elif tag in ("B", "I"):
             respelled[tag] = f"{tag}-ENTITY"
         elif not prefix and (backwards := _SUFFIXED.fullmatch(tag)):
             respelled[tag] = f"{backwards[2]}-{backwards[1]}"
