@@ -19,7 +19,7 @@ from measuring import in_own_process, peak_megabytes
 
 from xlmr_transfer import TransferConfig
 from xlmr_transfer.cli.main import main as command
-from xlmr_transfer.corpora.texts import TEXTS
+from xlmr_transfer.corpora.published_texts import TEXTS
 
 
 def save_narrow_model(folder: Path) -> None:
@@ -47,7 +47,7 @@ def seconds(*arguments: str) -> float:
 
 def main(folder: Path) -> None:
     save_narrow_model(folder)
-    news = TEXTS["ntrex"].sections("pl")[""].read_text(encoding="utf-8")
+    news = "".join(f"{line}\n" for line in TEXTS["ntrex"].groups(["pl"])[0]["pl"][1])
     peaks = {}
     for shape, text in {"lines": news, "one line": regex.sub(r"[.!?…\n]", " ", news)}.items():
         for megabytes in (1, 10):

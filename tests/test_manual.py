@@ -15,9 +15,9 @@ import pytest
 import xlmr_transfer
 from xlmr_transfer import TransferConfig
 from xlmr_transfer.corpora.catalog import CATALOG
+from xlmr_transfer.corpora.published_texts import TEXTS
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.corpora.texts import TEXTS
 from xlmr_transfer.text.spans import Span
 
 ROOT = Path(__file__).parents[1]

@@ -54,7 +54,10 @@ def test_phrases_between_spaces_are_ambiguous_and_counted(tmp_path, caplog):
     assert "1 × line of several words" in caplog.text
 
 
-@pytest.mark.parametrize(("name", "content"), [("a", ""), ("a", "one\ncolumn\n"), ("a", "a b c\n"), ("a.xz", "a b\n")])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a", ""), ("a", "one\ncolumn\n"), ("a", "a b c\n"), ("a", "dom,0.5\nkot,1\n"), ("a.xz", "a b\n")],
+)
 def test_what_is_no_lexicon_is_named(tmp_path, name, content):
     with pytest.raises(UserError, match=r"is no lexicon|cannot unpack .*a\.xz"):
         read_pairs(write(tmp_path, {name: content}) / name)

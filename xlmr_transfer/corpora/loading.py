@@ -27,7 +27,7 @@ from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.languages import LANGUAGE_CODE, is_within, language_code
 
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
-_FILE_SUFFIX = re.compile(r"\.(txt|conll\w*|[ct]sv|xlsx|jsonl?|parquet|ann|iob2?|bio)$", re.IGNORECASE)
+_FILE_SUFFIX = re.compile(r"\.(txt|conll\w*|[ct]sv|xls[xm]|tmx|jsonl?|parquet|ann|iob2?|bio)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -123,10 +123,15 @@ def _read(name: CorpusName, options: ReadOptions, notes: Notes) -> Corpus:
         return Corpus(name, _read_datasets(datasets.load_from_disk(path), path.name, options, notes), notes)
     if name.source and path.exists():
         return Corpus(name, read_path(path, name.lang, options, notes), notes, card_licence(path / "README.md"))
-    if not _HUB_ID.fullmatch(name.source) or _FILE_SUFFIX.search(name.source) or path.parent.is_dir():
+    if not may_be_on_the_hub(name.source):
         raise UserError(f"there is no file or folder {name.source}, and the catalog has only {', '.join(CATALOG)}.")
     splits = _read_datasets(hub_dataset(name.source, name.config), name.source, options, notes)
     return Corpus(name, splits, notes, hub_licence(name.source), hub_id=name.source)
+
+
+def may_be_on_the_hub(source: str) -> bool:
+    """And is no path with a slip in it."""
+    return bool(_HUB_ID.fullmatch(source)) and not _FILE_SUFFIX.search(source) and not Path(source).parent.is_dir()
 
 
 def _read_datasets(rows: Any, name: str, options: ReadOptions, notes: Notes) -> Splits:

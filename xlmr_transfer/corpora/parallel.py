@@ -5,6 +5,7 @@ import tempfile
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -12,9 +13,12 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
+from xlmr_transfer.corpora.notes import Notes
+from xlmr_transfer.corpora.readers.bitexts import Bitext
 from xlmr_transfer.corpora.readers.lines import read_lines
 from xlmr_transfer.digests import json_digest
 from xlmr_transfer.errors import UserError
+from xlmr_transfer.text.languages import find_language
 from xlmr_transfer.text.words import split_words
 
 CHUNK_ROWS = 2048
@@ -26,6 +30,18 @@ Group = Mapping[str, tuple[str, Iterable[str]]]
 
 def of_files(paths: Mapping[str, Path], encoding: str) -> Group:
     return {lang: (str(path), read_lines(path, encoding)) for lang, path in paths.items()}
+
+
+def of_bitext(bitext: Bitext, languages: Sequence[str]) -> Group:
+    """Those of the languages that it has. Reading the first tells the user what was left out."""
+
+    def lines(lang: str) -> Iterator[str]:
+        notes, own_spelling = Notes(), cache(partial(find_language, lang))
+        yield from (unit.get(own_spelling(tuple(unit)) or "", "") for unit in bitext.units(notes))
+        if lang == languages[0]:
+            notes.log(bitext.name)
+
+    return {lang: (bitext.name, lines(lang)) for lang in languages if find_language(lang, bitext.languages)}
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from xlmr_transfer.corpora.download import GitHub, fetch
 from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.bilingual import Sides, find_sides, has_loose_words
-from xlmr_transfer.corpora.readers.cells import Cells, Splitter, cell_at, splitters, trimmed
+from xlmr_transfer.corpora.readers.cells import Parser, cell_at, parsers, plain_rows
 from xlmr_transfer.corpora.readers.roles import NUMBER
-from xlmr_transfer.corpora.readers.tables import Parser, Table, best_delimiter, read_tables
+from xlmr_transfer.corpora.readers.tables import Table, best_delimiter, read_tables
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.languages import language_pair
 from xlmr_transfer.text.words import plain_spelling
@@ -50,7 +50,8 @@ def headword(text: str) -> str:
 
 def read_pairs(path: Path, encoding: str = "utf-8", languages: tuple[str, str] = ("from", "to")) -> Pairs:
     """Words and their translations. Where a column has scores, the highest come first."""
-    notes, rows = Notes(), []
+    notes = Notes()
+    rows: list[tuple[float, str, str]] = []
     for table in read_tables(path, encoding, _dialect, notes):
         if sides := find_sides(table, languages):
             rows += _scored_pairs(table, sides, notes)
@@ -85,14 +86,10 @@ def _scored_pairs(table: Table, sides: Sides, notes: Notes) -> Iterator[tuple[fl
 def _dialect(lines: Sequence[str]) -> tuple[str, Parser]:
     """Between tabs, dashes, semicolons, commas or spaces. All but spaces allow phrases."""
     filled = [line for line in lines if line.strip()]
-    spaced: dict[str, Splitter] = {mark: partial(_split_at, mark) for mark in _SPACED_MARKS}
-    ways = spaced | splitters(filled)
+    spaced: dict[str, Parser] = {mark: partial(plain_rows, mark) for mark in _SPACED_MARKS}
+    ways = spaced | parsers(filled)
     delimiter = best_delimiter({mark: 2 * sum(mark in line for line in filled) > len(filled) for mark in ways})
-    return delimiter, partial(map, ways[delimiter])
-
-
-def _split_at(mark: str, line: str) -> Cells:
-    return trimmed(line.split(mark))
+    return delimiter, ways[delimiter]
 
 
 def _collect(pairs: Pairs) -> Lexicon:

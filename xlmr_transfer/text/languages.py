@@ -18,7 +18,7 @@ def _parse(text: str) -> Language | None:
         parsed = Language.get(text) if _ANY_SPELLING.fullmatch(text) else None
     except LanguageTagError:
         return None
-    if not parsed or not parsed.language or parsed.extlangs or not Language.make(parsed.language).is_valid():
+    if not parsed or not parsed.language or parsed.extlangs or not parsed.is_valid():
         return None
     return parsed.prefer_macrolanguage()
 

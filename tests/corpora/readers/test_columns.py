@@ -59,6 +59,7 @@ def columns(shape):
         columns("news.txt\t{word}\t{tag}"),
         CLEAN.replace("\n", "\r") + "\n",
         columns("{word} _ O {tag}"),
+        "word,tag,note\n" + columns("{word},{tag},").replace("I-PER,", 'I-PER,"a note\n\nof two lines"'),
         columns("{word}\t{tag}\t{tag}"),
         *(CLEAN.replace("\tO", f"\t{outside}") for outside in "0О-_"),
         "id,Token text,NER label\n" + columns("s{s}-w{n},{word},{tag}"),
@@ -115,6 +116,10 @@ def test_a_comma_saved_without_quotes_is_still_a_word(read):
     assert pairs(read('a,O\n,,O\n1,5,O\n",O\nb,B-X\nc,O\n')) == ['a , 1,5 " b/B-X c']
 
 
+def test_two_stray_quotes_swallow_no_rows(read):
+    assert pairs(read('",O\nLalka,B-X\n",O\n')) == ['" Lalka/B-X "']
+
+
 def test_a_hashtag_after_a_comment_is_a_word(read):
     assert pairs(read("# sent_id = 1\n#Brexit\tB-EVT\ntrwa\tO\n")) == ["#Brexit/B-EVT trwa"]
     assert pairs(read("a\tO\nb\tEVT\n\n#Brexit\tEVT\ntrwa\tO\n")) == ["a b/B-EVT", "#Brexit/B-EVT trwa"]
@@ -158,6 +163,10 @@ def test_a_link_after_the_tag_is_no_part_of_the_type(read):
 
 def test_a_typo_with_an_equals_sign_is_counted(read):
     assert read(CLEAN.replace("B-LOC", "B=LOC")).notes.lines() == ["1 × invalid tag 'B=LOC', read as O (a.conll:4)"]
+
+
+def test_a_first_row_that_may_be_a_header_is_counted(read):
+    assert read("słowo\tetykieta\n" + CLEAN).notes.lines() == ["1 × title or header row, left out (a.conll:1)"]
 
 
 def test_a_zero_for_o_is_counted(read):
@@ -251,6 +260,7 @@ def test_a_legacy_code_page_is_asked_for_and_then_read(read):
     [
         ("", "a.conll", "no column"),
         ("Anna mieszka w Łodzi.\nJan też.\n", "a.txt", "no column"),
+        ("sentence_id,word,tag\n1,,B-PER\n1,,O\n", "a.csv", "no column"),
         ("Anna\t1\nzna\t0\n", "a.tsv", "no column"),
         ("0\t4\tAnna\tAnna\tPER\tx\n9\t12\tJan\tJan\tPER\ty\n", "a.tsv", "without their text"),
         (CLEAN.encode("utf-16le").replace(b"\xf3", b"o"), "a.tsv", "UTF-16"),

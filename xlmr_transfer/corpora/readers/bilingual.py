@@ -22,13 +22,14 @@ class Sides:
     columns: dict[str, int]  # by language
     score: int | None
     first_row: int  # those above are titles and the header
+    header_names_languages: bool = False
 
     def rows(self, table: Table, notes: Notes) -> Iterator[tuple[str, Cells]]:
         """Those of the data, each with its place."""
         for line, cells in table.numbered_rows():
             if line > self.first_row:
                 yield f"{table.name}:{line}", cells
-            elif any(cells):
+            elif any(cells) and not (line == self.first_row and self.header_names_languages):
                 notes.add("title or header row, left out", f"{table.name}:{line}")
 
 
@@ -38,16 +39,15 @@ def find_sides(table: Table, languages: tuple[str, str] | None) -> Sides | None:
     for position, (number, header) in enumerate(rows[:_TITLE_ROWS]):
         if _languages_in(header, languages, range(len(header))):
             columns = _columns(table, header, rows[position + 1 :])
-            texts = [column for column, values in enumerate(columns.values) if not mostly(values, NUMBER.fullmatch)]
-            if found := _languages_in(header, languages, texts):
-                return Sides(found, _score(columns, min(found.values())), number)
+            if found := _languages_in(header, languages, _not_numbers(columns)):
+                return Sides(found, _score(columns, min(found.values())), number, header_names_languages=True)
     if languages is None or not rows:
         return None
     first_row, header = rows.pop(0) if _is_header(rows[0][1], _columns(table, [], rows[1:])) else (0, [])
     columns = _columns(table, header, rows)
     sides = columns.named(_SOURCE_NAMES)[:1] + columns.named(_TARGET_NAMES)[:1]
     if len(sides) < 2:
-        sides = columns.texts([column for column, values in enumerate(columns.values) if any(values)], count=2)
+        sides = columns.texts(_not_numbers(columns), count=2)
     if len(sides) > 2:
         raise columns.question("the two languages", sides, "Put their codes above them, in a header row")
     return (
@@ -63,6 +63,12 @@ def has_loose_words(cells: Cells) -> bool:
 def _columns(table: Table, header: Cells, rows: Sequence[tuple[int, Cells]]) -> Columns:
     body = [cells for _, cells in rows if not (table.delimiter == " " and has_loose_words(cells))]
     return Columns(table.name, header, body, max(map(len, [header, *body])))
+
+
+def _not_numbers(columns: Columns) -> list[int]:
+    return [
+        column for column, values in enumerate(columns.values) if any(values) and not mostly(values, NUMBER.fullmatch)
+    ]
 
 
 def _languages_in(header: Cells, wanted: tuple[str, str] | None, among: Sequence[int]) -> dict[str, int]:

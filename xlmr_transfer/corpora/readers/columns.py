@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.readers.cells import Cells, cell_at, splitters
+from xlmr_transfer.corpora.readers.cells import Cells, Parser, cell_at, parsers
 from xlmr_transfer.corpora.readers.documents import flattened
 from xlmr_transfer.corpora.readers.features import span_reader, tag_in
 from xlmr_transfer.corpora.readers.layout import Layout, find_layout, holds_whole_sentences, tag_share
 from xlmr_transfer.corpora.readers.markers import document_id, is_comment, marks_document
-from xlmr_transfer.corpora.readers.tables import Parser, Table, best_delimiter, read_tables
+from xlmr_transfer.corpora.readers.tables import Table, best_delimiter, read_tables
 from xlmr_transfer.corpora.readers.tagged import Tagged, interpret, is_surely_a_tag, may_be_a_tag, means_outside
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.corpora.settings import ReadOptions
@@ -40,13 +40,13 @@ def read_columns(path: Path, options: ReadOptions, notes: Notes) -> list[Sentenc
 
 
 def _dialect(name: str, lines: Sequence[str]) -> tuple[str, Parser]:
-    ways = splitters(lines)
-    tables = {mark: list(map(split, lines)) for mark, split in ways.items()}
+    ways = parsers(lines)
+    tables = {mark: list(parse(lines)) for mark, parse in ways.items()}
     shares = {mark: tag_share(rows) for mark, rows in tables.items()}
     if any(shares[mark] < 0.9 * max(shares.values()) and holds_whole_sentences(rows) for mark, rows in tables.items()):
         raise _sentence_rows(name)
     delimiter = best_delimiter(shares)
-    return delimiter, partial(map, ways[delimiter])
+    return delimiter, ways[delimiter]
 
 
 def _sentence_rows(name: str) -> UserError:

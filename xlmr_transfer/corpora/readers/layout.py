@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from xlmr_transfer.corpora.readers.cells import Cells, cell_at
+from xlmr_transfer.corpora.readers.cells import CONTINUED, Cells, cell_at
 from xlmr_transfer.corpora.readers.features import entity_key, is_features, tag_in
 from xlmr_transfer.corpora.readers.markers import is_comment, marks_document
 from xlmr_transfer.corpora.readers.roles import NUMBER, Columns, Role, header_name, is_steady, mostly, runs
@@ -33,7 +33,7 @@ class Layout:
     feature: str  # where the tag column is CoNLL-U's features, the one that holds the entities
     width: int
     first_row: int  # those above are titles and the header
-    header: Cells
+    header: Cells  # if its names show that it is one. It may come again, where files were joined
     is_conllu: bool
     sentence: int | None
     ids_overrule_empty_rows: bool
@@ -90,7 +90,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout | None:
         feature=entity_key(columns.values[tag]),
         width=width,
         first_row=first_row,
-        header=header,
+        header=header if columns.mentioning(TOKEN_NAMES + TAG_NAMES) else [],
         is_conllu=is_conllu,
         sentence=sentence,
         ids_overrule_empty_rows=overrule,
@@ -190,19 +190,17 @@ def _nests(inner: dict[int, str], outer: dict[int, str]) -> bool:
 
 
 def _pick_words(columns: Columns, free: list[int], tag_columns: list[int], options: ReadOptions) -> int | None:
-    ids = {*tag_columns, *columns.named(_SENTENCE_NAMES + _DOCUMENT_NAMES)}
-    fitting = [column for column in free if column not in ids] or free
-    texts = [column for column in fitting if not mostly(columns.values[column], NUMBER.fullmatch)] or fitting[::-1][:1]
+    free = [column for column in free if column not in columns.named(_SENTENCE_NAMES + _DOCUMENT_NAMES)]
+    fitting = [column for column in free if column not in tag_columns] or free
+    # Numbers are words only in the last column that is left.
+    texts = [column for column in fitting if not mostly(columns.values[column], NUMBER.fullmatch)] or fitting[-1:]
 
     def narrow(readings: list[int]) -> list[int]:
         changing = [column for column in readings if not is_steady(columns.values[column])]
         return columns.texts(columns.distinct(changing or readings))
 
     role = Role("the words", (*TOKEN_NAMES, "text"), "--token-column", options.token_column)
-    named = [column for column in columns.named(TOKEN_NAMES) if column in fitting]
-    return columns.pick(
-        role, [column for column in named if column in texts] or (texts if len(fitting) > 1 else fitting), narrow
-    )
+    return columns.pick(role, texts, narrow)
 
 
 def _sentence_ids(columns: Columns, free: list[int], token: int, rows: Sequence[Cells]) -> tuple[int | None, bool]:
@@ -245,5 +243,5 @@ def _empty_rows(rows: Sequence[Cells], column: int) -> tuple[int, int, int]:
             inside += after_gap and id_ == current
             between += after_gap and id_ != current
             current = id_
-        after_gap = not any(cells) or (after_gap and not _is_data(cells))
+        after_gap = not _is_data(cells) and (after_gap or (not any(cells) and cells is not CONTINUED))
     return ids, inside, between

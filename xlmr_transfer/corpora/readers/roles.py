@@ -87,7 +87,8 @@ class Columns:
         variety = {column: len(set(self.values[column])) for column in columns}
         last_needed = sorted(variety.values())[-count]
         columns = [column for column in columns if _FAR_RICHER * variety[column] > last_needed]
-        own, rival = min(map(variety.__getitem__, columns[:count])), max(map(variety.get, columns[count:]), default=0)
+        own = min(variety[column] for column in columns[:count])
+        rival = max((variety[column] for column in columns[count:]), default=0)
         # Words come before their lemmas and have more forms. With no header, as in CoNLL, their place counts for more.
         return columns[:count] if own > rival or (not self.header and 1.1 * own + 1 >= rival) else columns
 

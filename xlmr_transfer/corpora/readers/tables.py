@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from xlmr_transfer.corpora.notes import Notes
-from xlmr_transfer.corpora.readers.cells import Cells
+from xlmr_transfer.corpora.readers.cells import CONTINUED, Cells, Parser
 from xlmr_transfer.corpora.readers.lines import stream_lines
 from xlmr_transfer.corpora.readers.sheets import WORKBOOK_SUFFIXES, read_sheets
 from xlmr_transfer.errors import UserError, first_line
 
 _SAMPLE_ROWS = 5000
 
-# From lines to rows, one for each.
-Parser = Callable[[Iterable[str]], Iterator[Cells]]
 # From a file's first lines to its delimiter, and the parser for that.
 Dialect = Callable[[Sequence[str]], tuple[str, Parser]]
 
@@ -30,7 +28,7 @@ class Table:
 
     def numbered_rows(self) -> Iterator[tuple[int, Cells]]:
         """From 1, as an editor counts. A text file's can be read only once."""
-        return enumerate(chain(self.sample, self.rest), 1)
+        return (row for row in enumerate(chain(self.sample, self.rest), 1) if row[1] is not CONTINUED)
 
 
 def read_tables(path: Path, encoding: str, dialect: Dialect, notes: Notes) -> list[Table]:
