@@ -1,6 +1,7 @@
 """Settings objects. Every field is also a flag, and its entry in the class's docstring is that flag's help."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args, get_origin
 
@@ -10,11 +11,18 @@ Precision = Literal["auto", "float32", "bfloat16"]
 _ARGUMENT = re.compile(r"^( +)(\w+): (.+(?:\n\1 +\S.*)*)", re.MULTILINE)
 
 
-def setting(default: Any, *, above: float | None = None, least: float | None = None) -> Any:
-    """For a field that is a list, or that has a bound."""
+def setting(
+    default: Any,
+    *,
+    above: float | None = None,
+    least: float | None = None,
+    spelling: Callable[[str], str] | None = None,
+) -> Any:
+    """For a field that is a list, that has a bound, or whose values have a usual spelling."""
+    metadata = {"above": above, "least": least, "spelling": spelling}
     if isinstance(default, list):
-        return field(default_factory=default.copy)
-    return field(default=default, metadata={"above": above, "least": least})
+        return field(default_factory=default.copy, metadata=metadata)
+    return field(default=default, metadata=metadata)
 
 
 def flag_of(name: str) -> str:
@@ -37,6 +45,8 @@ class Settings:
                 raise UserError(f"{flag} is {value}; it must be above {above}.")
             if value is not None and least is not None and value < least:
                 raise UserError(f"{flag} is {value}; it must be at least {least}.")
+            if spell := item.metadata.get("spelling"):
+                object.__setattr__(self, item.name, spell(value) if isinstance(value, str) else list(map(spell, value)))
 
     @classmethod
     def help(cls) -> dict[str, str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.reading import opened, write
+from xlmr_transfer import ProjectionStudyConfig
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.text.languages import find_language, is_language, language_code, language_pair
 
@@ -25,7 +26,7 @@ def test_a_language_has_one_code(code, spellings):
     assert {language_code(spelling) for spelling in [code, *spellings.split()]} == {code}
 
 
-@pytest.mark.parametrize("text", ["", "ua", "und", "simple", "PAN-X.be", "pl,cs", "en-hau"])
+@pytest.mark.parametrize("text", ["", "ua", "und", "simple", "PAN-X.be", "pl,cs", "en-hau", "wmt-news"])
 def test_what_is_no_language_stays_as_it_is(text):
     assert not is_language(text) and language_code(text) == text
 
@@ -46,6 +47,11 @@ def test_a_name_keeps_its_spelling_for_the_hub():
     assert [(name.lang, str(name)) for name in names] == [("ha", "some/set:hau@test"), ("yo", "some/set:YO@test")]
     assert CorpusName.parse("hau").source == "ha" and CorpusName.parse("hau").is_language_code
     assert {row.lang for row in opened("starter:bel").split("all")} == {"be"}
+
+
+def test_a_target_may_be_spelt_in_any_way():
+    config = ProjectionStudyConfig(target="hau", targets=["CS", "yor"])
+    assert (config.target, config.targets) == ("ha", ["cs", "yo"])
 
 
 def test_rows_are_picked_by_language_in_any_spelling_and_the_others_counted(tmp_path):

@@ -12,7 +12,7 @@ from xlmr_transfer.experiments.data.development import stand_ins
 from xlmr_transfer.experiments.data.parallel_text import Parallel, open_parallel
 from xlmr_transfer.experiments.data.protocol import RunData
 from xlmr_transfer.experiments.settings.transfer import TransferConfig
-from xlmr_transfer.text.kinship import kinship
+from xlmr_transfer.text.kinship import by_kinship
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class TransferData(RunData):
         for target in (language.code for language in self.recipients):
             if names := names_with_language(self.config.parallel, target):
                 others = [lang for lang in dict.fromkeys(self.labelled_languages) if lang != target]
-                sources = sorted(others, key=lambda lang: -kinship(target, lang))
+                sources = by_kinship(target, others)
                 is_fetched = any(name.startswith("opus:") for name in names)  # a download for each source
                 text = open_parallel(self, self.config, names, target, sources[:most] if is_fetched else sources)
                 texts.append(replace(text, words=text.words.select([target, *text.sources[:most]])))

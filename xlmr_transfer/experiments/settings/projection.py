@@ -6,6 +6,7 @@ from typing import Self
 from xlmr_transfer.experiments.settings.bilstm import BiLstmRunConfig
 from xlmr_transfer.experiments.settings.run import ParallelConfig
 from xlmr_transfer.settings import setting
+from xlmr_transfer.text.languages import language_code
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +32,7 @@ class ProjectionConfig(BiLstmRunConfig, ParallelConfig):
     program = "xlmr-transfer project"
 
     output_dir: str = "runs/projection"
-    target: str = ""
+    target: str = setting("", spelling=language_code)
     sources: list[str] = setting([])
     taggers: list[str] = setting([])
     methods: list[str] = setting([])
@@ -65,7 +66,7 @@ class ProjectionStudyConfig(ProjectionConfig):
         >>> ProjectionStudyConfig(targets=["cs"], parallel=["ntrex"], **data).quick()
     """
 
-    targets: list[str] = setting([])
+    targets: list[str] = setting([], spelling=language_code)
     orders: list[str] = setting(["product", "f1", "similarity", "random"])
     repeats: int = setting(4, above=0)
 
