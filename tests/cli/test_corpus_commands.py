@@ -133,8 +133,15 @@ def test_one_file_of_gold_and_predicted_tags_is_never_scored_100_unasked(command
     assert (scored["f1"], scored["support"]) == (0, 1)
 
 
-def test_a_header_says_which_tags_are_predicted(command, tmp_path):
-    path = write(tmp_path, {"out": "word,y_pred,y\nEwa,B-PER,B-PER\ni,O,O\nJan,O,B-PER\n"}) / "out"
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,y_pred,y\nEwa,B-PER,B-PER\ni,O,O\nJan,O,B-PER\n",
+        '{"tokens": ["Ewa", "Jan"], "ner_tags": ["B-PER", "B-PER"], "predictions": ["B-PER", "O"]}',
+    ],
+)
+def test_a_header_or_a_key_says_which_tags_are_predicted(command, tmp_path, content):
+    path = write(tmp_path, {"out": content}) / "out"
     scored = scores(command, path, path)
     assert (scored["precision"], scored["recall"]) == (1, 0.5)
 

@@ -16,8 +16,8 @@ from xlmr_transfer.corpora.settings import ReadOptions, ScoredOptions
 from xlmr_transfer.text.spans import OUTSIDE, split_tag
 
 TOKEN_NAMES = ("tokens", "token", "words", "word", "form")
-TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label", "entity", "iob", "bio")
-PREDICTED_NAMES = ("predicted", "predictions", "prediction", "pred", "preds", "predicted_tags", "pred_tags")
+_TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label", "entity", "iob", "bio")
+_PREDICTED_NAMES = ("predicted", "predictions", "prediction", "pred", "preds", "predicted_tags", "pred_tags")
 _GOLD_NAMES = ("gold", "true", "truth", "reference")
 _SENTENCE_NAMES = ("sentence_id", "sent_id", "sentence", "sent", "sentence_idx")
 _DOCUMENT_NAMES = ("doc_id", "document_id", "document", "doc")
@@ -39,6 +39,12 @@ class Layout:
     ids_overrule_empty_rows: bool
     document: int | None
     other_tags: list[int]  # such as GermEval's nested level
+
+
+def tag_column_names(options: ReadOptions) -> tuple[str, ...]:
+    """What the column or key of the wanted tags is called, the likeliest first."""
+    is_predicted = isinstance(options, ScoredOptions) and options.side == "predicted"
+    return (_PREDICTED_NAMES if is_predicted else _GOLD_NAMES) + _TAG_NAMES
 
 
 def _is_data(cells: Cells) -> bool:
@@ -90,7 +96,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout | None:
         feature=entity_key(columns.values[tag]),
         width=width,
         first_row=first_row,
-        header=header if columns.mentioning(TOKEN_NAMES + TAG_NAMES) else [],
+        header=header if columns.mentioning(TOKEN_NAMES + _TAG_NAMES) else [],
         is_conllu=is_conllu,
         sentence=sentence,
         ids_overrule_empty_rows=overrule,
@@ -126,7 +132,7 @@ def _find_header(
     data: Sequence[Cells], width: int, candidates: Sequence[int], options: ReadOptions
 ) -> tuple[Cells, int]:
     """The header, in any language, and the number of the first row below it and any titles."""
-    known = {*TAG_NAMES, *TOKEN_NAMES, *(header_name(str(c)) for c in (options.tag_column, options.token_column) if c)}
+    known = {*_TAG_NAMES, *TOKEN_NAMES, *(header_name(str(c)) for c in (options.tag_column, options.token_column) if c)}
     start = 0
     for number, cells in enumerate(data[:20]):
         if any(may_be_a_tag(cell) or is_features(cell) for cell in (cell_at(cells, c) for c in candidates)):
@@ -158,7 +164,7 @@ def _pick_tags(columns: Columns, candidates: list[int], options: ReadOptions) ->
     zeros = [column for column, values in enumerate(columns.values) if set(values) == {"0"}]
     if isinstance(options, ScoredOptions) and (len(candidates + zeros) > 1 or options.predicted_column):
         # Content cannot tell predictions from gold tags: they may be all O, or all right.
-        role = Role("the predicted tags", PREDICTED_NAMES, "--predicted-column", options.predicted_column)
+        role = Role("the predicted tags", _PREDICTED_NAMES, "--predicted-column", options.predicted_column)
         predicted = columns.pick(role, candidates + [column for column in zeros if column > min(candidates, default=0)])
         if options.side == "predicted":
             return predicted
@@ -172,7 +178,7 @@ def _pick_tags(columns: Columns, candidates: list[int], options: ReadOptions) ->
             *(column for column in later if tags[column] != tags[first] and not _nests(tags[column], tags[first])),
         ]
 
-    role = Role("the tags", (*_GOLD_NAMES, *TAG_NAMES), "--tag-column", options.tag_column)
+    role = Role("the tags", tag_column_names(options), "--tag-column", options.tag_column)
     return columns.pick(role, candidates, narrow if candidates else list)
 
 

@@ -14,7 +14,7 @@ from datasets import Dataset, Features
 from xlmr_transfer.corpora.limits import check_size
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.label_studio import plain_records
-from xlmr_transfer.corpora.readers.layout import TAG_NAMES, TOKEN_NAMES
+from xlmr_transfer.corpora.readers.layout import TOKEN_NAMES, tag_column_names
 from xlmr_transfer.corpora.readers.lines import read_lines, read_text
 from xlmr_transfer.corpora.readers.span_records import NO_WORDS, Record, read_span_records
 from xlmr_transfer.corpora.readers.tagged import Tagged, interpret
@@ -102,7 +102,7 @@ def _read_records(
             raise UserError(f"{place}: not an object. Give tokens with ner_tags, or text with entities.")
         record, found = Record(fields, place), []
         token_key = record.list_key(options.token_column, TOKEN_NAMES)
-        tag_key = record.list_key(options.tag_column, TAG_NAMES)
+        tag_key = record.list_key(options.tag_column, tag_column_names(options))
         if not (token_key and tag_key) or any(isinstance(token, dict) for token in fields[token_key]):
             with_spans[len(read)] = record
         elif fields[token_key] or fields[tag_key]:

@@ -60,7 +60,7 @@ class TransferData(RunData):
         if UNKNOWN_LANGUAGE in [language.code for language in self.donors + self.recipients]:
             raise UserError("--parallel needs the language of each corpus after a colon, as in labels.conll:uk.")
         for target in (language.code for language in self.recipients):
-            if names := names_with_language(self.config.parallel, target):
+            if names := names_with_language(self.config.parallel, target, self.config.encoding):
                 others = [lang for lang in dict.fromkeys(self.labelled_languages) if lang != target]
                 sources = by_kinship(target, others)
                 is_fetched = any(name.startswith("opus:") for name in names)  # a download for each source

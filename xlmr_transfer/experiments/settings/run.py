@@ -88,8 +88,8 @@ class ParallelConfig(RunConfig):
     """A run that can project labels: carry them through the word links of parallel text into another language.
 
     Args:
-        parallel: The parallel text: FILE:LANG for each language, PREFIX for the files PREFIX.LANG, opus:NAME, or one
-            of ntrex, wmt-news and bible-nt.
+        parallel: The parallel text: FILE:LANG for each language, PREFIX for the files PREFIX.LANG, a table or TMX file,
+            a Hub data set with a translation column, opus:NAME, or one of ntrex, mafand, wmt-news and bible-nt.
         parallel_sentences: Draw this many parallel sentences before the slow steps of tagging and linking.
         pretokenized: Take the parallel text's words to be what lies between spaces.
         aligner: The method that links the words of a sentence to those of its translation.
