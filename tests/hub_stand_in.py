@@ -15,6 +15,7 @@ from tests.loopback import QuietHandler, serving
 
 USER = "ada"
 WRITE_TOKEN, READ_TOKEN = "hf_" + "w" * 34, "hf_" + "r" * 34
+_NO_REPOSITORY = {"error": "no such repository"}
 _REPO = r"/api/(model|dataset)s/([^/]+/[^/]+)"
 
 
@@ -36,10 +37,13 @@ class Hub:
         self.repositories = {}  # by kind and id
         self.large_files = {}
         self.requests = []
+        self.token = ""  # of the last request
         self.broken = None  # the name of a step that fails
 
     def whoami(self, body):
-        return 200, {"name": USER}
+        role = "write" if self.token == WRITE_TOKEN else "read"
+        orgs = [{"name": "lab", "roleInOrg": "write"}, {"name": "library", "roleInOrg": "read"}]
+        return 200, {"name": USER, "orgs": orgs, "auth": {"accessToken": {"role": role}}}
 
     def create(self, body):
         asked = json.loads(body)
@@ -52,7 +56,7 @@ class Hub:
 
     def info(self, body, kind, repo):
         if (kind, repo) not in self.repositories:
-            return 404, {"error": "no such repository"}
+            return 404, _NO_REPOSITORY
         return 200, {"id": repo, "private": self.repositories[kind, repo].private, "sha": "0" * 40}
 
     def may_write(self, body, kind, repo):
@@ -106,6 +110,7 @@ class Hub:
         return 200, {"commitUrl": f"{self.address}/{repo}/commit/{'0' * 40}", "commitOid": "0" * 40}
 
     def respond(self, path, token, body):
+        self.token = token
         readers, writers = (READ_TOKEN, WRITE_TOKEN), (WRITE_TOKEN,)
         routes = [
             ("/api/whoami-v2", self.whoami, readers),
@@ -141,7 +146,8 @@ def standing_in(monkeypatch, home, handler=None):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             token = self.headers.get("Authorization", "").removeprefix("Bearer ")
             status, reply = hub.respond(self.path.partition("?")[0], token, body)
-            self.answer(json.dumps(reply).encode(), status, {"Content-Type": "application/json"})
+            code = {"X-Error-Code": "RepoNotFound"} if reply == _NO_REPOSITORY else {}
+            self.answer(json.dumps(reply).encode(), status, {"Content-Type": "application/json"} | code)
 
         do_POST = do_PUT = do_GET
 

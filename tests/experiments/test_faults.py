@@ -15,6 +15,7 @@ from tests.reading import write
 from tests.tiny import tiny_settings
 from xlmr_transfer import Tagger, TransferConfig, UserError, transfer
 from xlmr_transfer.experiments.chain import plans
+from xlmr_transfer.files import DRAFTS
 
 
 def settings(encoder, folder):
@@ -71,7 +72,7 @@ def test_a_full_disk_is_named_and_costs_neither_the_old_model_nor_the_training(c
     old, config = best.read_bytes(), replace(config, seed=1, overwrite=True, methods=[], arm=None)
     with files_of_at_most(len(old) - 1000), pytest.raises(UserError, match=r"cannot write .*best: .*Free some space"):
         transfer(config)
-    assert best.read_bytes() == old and not list(best.parents[1].glob(".*"))
+    assert best.read_bytes() == old and not list(best.parents[1].glob(f"{DRAFTS}*"))
     monkeypatch.setattr(plans, "train", None)
     transfer(config)
     assert best.read_bytes() != old
@@ -90,14 +91,6 @@ def test_a_changed_label_is_no_cached_stage_and_replaces_nothing_unasked(config,
         transfer(config)
     second = transfer(replace(config, overwrite=True))
     assert {log["key"] for log in first.results.stages}.isdisjoint(log["key"] for log in second.results.stages)
-
-
-def test_a_users_own_file_in_the_run_folder_is_not_replaced(config):
-    mine = write(Path(config.output_dir), {"report.html": "mine"}) / "report.html"
-    for _ in range(2):
-        with pytest.raises(UserError, match=r"report\.html would be replaced"):
-            transfer(config)
-    assert mine.read_text() == "mine"
 
 
 def test_weights_pile_up_neither_over_arms_nor_over_runs(config, monkeypatch):

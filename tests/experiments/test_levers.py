@@ -7,6 +7,8 @@ from tests.planning import arms_of
 from tests.reading import write
 from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, UserError, transfer
+from xlmr_transfer.corpora.names import CorpusName
+from xlmr_transfer.experiments.comparison.run_folder import open_stages
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.experiments.runs.transfer import settle
 
@@ -81,4 +83,7 @@ def test_a_corpus_in_both_roles_has_one_say(config):
 def test_a_run_folder_may_be_named_for_its_language(config, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "be" / "stages").mkdir(parents=True)
+    assert not CorpusName("be").is_language_code
+    with open_stages(replace(config, output_dir="be")):
+        pass
     assert [language.code for language in TransferData(config).recipients] == ["ru", "be"]

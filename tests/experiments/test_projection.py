@@ -3,6 +3,7 @@ import runpy
 from dataclasses import replace
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 from tests.lookup import lookup_network
@@ -10,8 +11,10 @@ from tests.reading import opened, pairs, write
 from xlmr_transfer import ProjectionConfig, UserError, load_corpus, project, train_on_projection
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.experiments.chain.stages import Stages
 from xlmr_transfer.experiments.methods.shared import source_taggers
 from xlmr_transfer.experiments.runs import projection_study
+from xlmr_transfer.ownership import RECORD_FILE
 from xlmr_transfer.text.spans import label_names, to_spans
 from xlmr_transfer.training.examples import word_targets
 
@@ -97,6 +100,23 @@ def test_a_finished_control_is_scored_under_its_renamed_types_and_is_called_a_co
     with pytest.raises(UserError, match="--overwrite"):
         train_on_projection(replace(config, **changes, keep_sentences=1))
     assert (run.folder / "projected" / "cs" / "train.parquet").read_bytes() == corpus
+
+
+@pytest.mark.parametrize("methods", [[], ["xlmr"]])
+def test_corrected_tags_are_not_projected_over(config, tiny_encoder, monkeypatch, methods):
+    path = project(config) / "cs" / "train.parquet"
+    pq.write_table(pq.read_table(path).slice(1), path)
+    monkeypatch.setattr(Stages, "has", None)
+    config = replace(config, methods=methods, model=tiny_encoder, development=["starter:pl"], overwrite=True)
+    with pytest.raises(UserError, match=r"train\.parquet was changed"):
+        (train_on_projection if methods else project)(config)
+
+
+def test_a_projection_with_no_record_is_replaced_only_if_asked(config):
+    (project(config) / RECORD_FILE).unlink()
+    with pytest.raises(UserError, match="--overwrite"):
+        project(config)
+    assert (project(replace(config, overwrite=True)) / RECORD_FILE).exists()
 
 
 def test_a_line_that_holds_a_scored_sentence_is_not_projected(config, tmp_path):

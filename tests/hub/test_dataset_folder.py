@@ -11,6 +11,7 @@ from xlmr_transfer import UserError
 from xlmr_transfer.corpora.rows import Sentence, from_dataset
 from xlmr_transfer.hub import dataset_folder
 from xlmr_transfer.hub.dataset_folder import parquet_table, write_dataset_folder
+from xlmr_transfer.ownership import RECORD_FILE
 
 
 def write(splits, folder, **options):
@@ -19,7 +20,8 @@ def write(splits, folder, **options):
 
 
 def files(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD_FILE)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def test_stock_datasets_opens_each_language_with_its_label_names(splits, tmp_path):

@@ -111,6 +111,7 @@ def test_a_run_whose_upload_fails_keeps_its_model_and_a_repeat_only_uploads(hub,
         (READ_TOKEN, {}, "may not write"),
         (READ_TOKEN, {"push_to_hub": "ada/public"}, "may not write"),
         (WRITE_TOKEN, {"push_to_hub": "bob/ner"}, "may not write"),
+        (WRITE_TOKEN, {"push_to_hub": "library/ner"}, "may not write"),
         (WRITE_TOKEN, {"push_to_hub": "ada/my ner"}, "cannot name a repository"),
         (WRITE_TOKEN, {"push_to_hub": ""}, "cannot name a repository"),
         (WRITE_TOKEN, {"push_to_hub": "ada/public", "private": True}, "exists and is public"),
@@ -122,6 +123,14 @@ def test_a_run_that_could_not_upload_does_not_start(hub, config, tmp_path, monke
     with pytest.raises(UserError, match=message) as failure:
         transfer(replace(config, **changes))
     assert "hf_" not in str(failure.value) and not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("repo", ["ner", "Ada/ner", "lab/ner"])
+def test_a_run_that_stops_leaves_no_repository(hub, config, monkeypatch, repo):
+    monkeypatch.setattr(plans, "train", lambda *_, **__: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        transfer(replace(config, push_to_hub=repo))
+    assert "whoami" in hub.requests and hub.repositories == {}
 
 
 def test_nothing_is_sent_unless_asked_and_only_by_the_main_process(hub, config, monkeypatch):
@@ -173,8 +182,3 @@ def test_a_tagger_takes_its_card_and_edits_along(hub, model, tmp_path):
     repository = hub.repositories["model", "ada/ner"]
     assert repository.private and companions.items() <= repository.files.items()
     assert companions == {name: (tmp_path / "copy" / name).read_bytes() for name in companions}
-
-
-def test_saving_over_another_model_leaves_none_of_its_edits(model):
-    Tagger(Tagger.from_pretrained(model).backend).save_pretrained(model)
-    assert not (model / "edits.parquet").exists()

@@ -114,7 +114,7 @@ def test_it_reloads_with_the_same_outputs_for_known_and_unknown_words(train_embe
     network, folder = fresh(), tmp_path / "model"
     loop.train(network, SENTENCES, replace(SETTINGS, train_embeddings=train_embeddings), tmp_path / "checkpoint")
     Tagger(network).save_pretrained(folder)
-    assert {path.name for path in folder.iterdir()} == {"config.json", "model.safetensors", "vocab.json"}
+    assert {path.name for path in folder.glob("[!.]*")} == {"config.json", "model.safetensors", "vocab.json"}
     table = load_file(folder / "model.safetensors")["embeddings.weight"]
     assert table.dtype == (torch.float32 if train_embeddings else torch.float16)
     text = [TEXT[0] + [f"{word}ami" for word in TEXT[1]]]

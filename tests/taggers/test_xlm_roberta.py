@@ -1,7 +1,8 @@
+import shutil
+
 from transformers import AutoModelForTokenClassification, AutoTokenizer, pipeline
 
 from xlmr_transfer.corpora.readers.starter import read_starter
-from xlmr_transfer.files import remove
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.text.spans import label_names, to_spans
@@ -18,7 +19,7 @@ CASES = [
 
 def test_a_briefly_trained_xlm_roberta_gives_whole_names_in_the_stock_pipeline_and_in_ours(tmp_path, request):
     folder = tmp_path / "model"
-    request.addfinalizer(lambda: remove(folder))  # a gigabyte, which pytest would keep
+    request.addfinalizer(lambda: shutil.rmtree(folder, ignore_errors=True))  # a gigabyte, which pytest would keep
     network = EncoderNetwork.with_new_head("FacebookAI/xlm-roberta-base", label_names(["PER", "LOC", "ORG"]), seed=0)
     network.precision = "auto"
     sentences = [row for lang in ("ru", "be") for row in read_starter(lang)["train"] if row.spans]

@@ -42,7 +42,7 @@ class CorpusName:
     def is_language_code(self) -> bool:
         """A file or folder of that name is a corpus, unless it is a run's folder."""
         path = Path(self.source)
-        return bool(LANGUAGE_CODE.fullmatch(str(self))) and (not path.exists() or (path / "stages").is_dir())
+        return bool(LANGUAGE_CODE.fullmatch(str(self))) and (not path.exists() or (path / "stages/.lock").exists())
 
     def __str__(self) -> str:
         return self.source + (f":{self.config}" if self.config else "") + (f"@{self.split}" if self.split else "")

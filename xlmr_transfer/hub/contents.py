@@ -12,7 +12,7 @@ from yaml import YAMLError
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.files import read_json
 from xlmr_transfer.hub.licences import strictest
-from xlmr_transfer.hub.model_files import CARD_FILE
+from xlmr_transfer.hub.model_files import CARD_FILE, LOADED, WEIGHTS
 from xlmr_transfer.scoring.results import Results
 
 Kind = Literal["model", "dataset"]
@@ -20,16 +20,8 @@ Kind = Literal["model", "dataset"]
 BEST = "best"
 RESULTS_FILE, REPORT_FILE = "results.json", "report.html"
 _CONFIGS = ("config.json", "tokenizer_config.json")
-_WEIGHTS = r"model(-\d+-of-\d+)?\.safetensors|model(_\w+)?\.onnx"
-# The names of the files that decide what loads. A push removes those that the folder no longer has.
-_LOADED = {
-    "model": re.compile(
-        rf"{_WEIGHTS}|model\.safetensors\.index\.json|model\.onnx[._]data|edits\.parquet"
-        r"|(config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|vocab)\.json"
-        r"|(vocab|merges)\.txt|bpe\.codes|(sentencepiece\.bpe|spiece|spm|tokenizer)\.model"
-    ),
-    "dataset": re.compile(r"[^/]+/\w+\.parquet"),
-}
+# A push removes the files of these names that the folder no longer has.
+_LOADED = {"model": LOADED, "dataset": re.compile(r"[^/]+/\w+\.parquet")}
 
 
 @dataclass(frozen=True)
@@ -53,8 +45,8 @@ def contents_of(folder: Path) -> Contents:
     metadata = _card_metadata(folder)
     licence = strictest(_listed(metadata.get("license")))
     files: dict[str, Path | bytes] = {CARD_FILE: folder / CARD_FILE} if (folder / CARD_FILE).is_file() else {}
-    names = sorted(path.name for path in folder.glob("*") if path.is_file() and _LOADED["model"].fullmatch(path.name))
-    if "config.json" in names and any(re.fullmatch(_WEIGHTS, name) for name in names):
+    names = sorted(path.name for path in folder.glob("*") if path.is_file() and LOADED.fullmatch(path.name))
+    if "config.json" in names and any(map(WEIGHTS.fullmatch, names)):
         files |= {name: _without_paths(folder / name) if name in _CONFIGS else folder / name for name in names}
         return Contents(folder, "model", files, licence)
     patterns = _data_patterns(metadata)
@@ -70,11 +62,6 @@ def contents_of(folder: Path) -> Contents:
             )
         files |= {path.relative_to(folder).as_posix(): path for path in found}
     return Contents(folder, "dataset", files, licence)
-
-
-def dataset_files(folder: Path) -> list[Path]:
-    """The data files that the folder's card lists."""
-    return [path for pattern in _data_patterns(_card_metadata(folder)) for path in _matching(folder, pattern)]
 
 
 def _card_metadata(folder: Path) -> dict[str, Any]:

@@ -14,11 +14,10 @@ from datasets import Dataset, Features, List, Value
 
 from xlmr_transfer.corpora.rows import Sentence, Splits, to_dataset, to_datasets, types_of
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.files import atomic
 from xlmr_transfer.hub.card_text import without_folders
-from xlmr_transfer.hub.contents import dataset_files
 from xlmr_transfer.hub.dataset_card import data_file, dataset_card
 from xlmr_transfer.hub.model_files import CARD_FILE
+from xlmr_transfer.ownership import replacing
 
 logger = logging.getLogger(__name__)
 
@@ -41,13 +40,12 @@ def write_parquet(table: pa.Table, path: Path | BinaryIO) -> None:
 def write_dataset_folder(splits: Splits, folder: Path, *, title: str, licence: str, description: str = "") -> None:
     """Write `<lang>/<split>.parquet` and a card with one config for each language."""
     languages = _by_language(splits)
-    _check_replaceable(folder)
     files = {data_file(lang, name): rows for lang, named in languages.items() for name, rows in named.items()}
     datasets = to_datasets(dict(files), types_of(chain.from_iterable(files.values())))
     features = Features(next(iter(datasets.values())).features | _ENTITIES)
     title = without_folders(title) if Path(title).anchor else title
     card = dataset_card(languages, features, title, licence, description)
-    with atomic(folder.resolve(), folder=True) as draft:
+    with replacing(folder) as draft:
         for name, sentences in files.items():
             (draft / name).parent.mkdir(exist_ok=True)
             write_parquet(_with_entities(datasets[name], sentences), draft / name)
@@ -85,21 +83,3 @@ def _split_names(splits: Iterable[str]) -> dict[str, str]:
             logger.info("the split %r is written as %s, since the Hub refuses its name", split, name)
         names[split] = name
     return names
-
-
-def _check_replaceable(folder: Path) -> None:
-    if folder.resolve() == Path.cwd():
-        raise UserError(f"{folder} is the working folder, which cannot be replaced. Name a new folder.")
-    if folder.is_file():
-        raise UserError(f"{folder} is a file, and a data set needs a folder. Name a new one.")
-    written = [path for path in dataset_files(folder) if _has_our_format(path)]
-    ours = {folder / CARD_FILE, *written, *(path.parent for path in written)} if written else set()
-    if stray := next((path for path in folder.rglob("*") if path not in ours), None):
-        raise UserError(f"{folder} holds {stray.relative_to(folder)}, which would be lost. Name a new or empty folder.")
-
-
-def _has_our_format(path: Path) -> bool:
-    try:
-        return FORMAT_KEY in (pq.read_schema(path).metadata or {})
-    except pa.ArrowInvalid:
-        return False

@@ -1,13 +1,23 @@
 """The files of a model, in a folder or on the Hub. Nothing here needs transformers."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from xlmr_transfer.digests import file_digest, json_digest
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.files import read_json
+from xlmr_transfer.ownership import is_ours, updating
 
-CARD_FILE, EDITS_FILE = "README.md", "edits.parquet"
+CARD_FILE, EDITS_FILE, ORIGIN_FILE = "README.md", "edits.parquet", "origin.json"
+WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors|model(_\w+)?\.onnx")
+# The names of the files that decide what loads. None may be left over from another model.
+LOADED = re.compile(
+    rf"{WEIGHTS.pattern}|model\.safetensors\.index\.json|model\.onnx[._]data|edits\.parquet"
+    r"|(config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|vocab)\.json"
+    r"|(vocab|merges)\.txt|bpe\.codes|(sentencepiece\.bpe|spiece|spm|tokenizer)\.model"
+)
 
 
 def cannot_open(name: str, reason: str) -> UserError:
@@ -49,7 +59,11 @@ def read_companions(folder: Path) -> dict[str, bytes]:
     return {name: (folder / name).read_bytes() for name in (CARD_FILE, EDITS_FILE) if (folder / name).is_file()}
 
 
-def write_companions(companions: dict[str, bytes], folder: Path) -> None:
-    (folder / EDITS_FILE).unlink(missing_ok=True)  # those of a model that lay here before
-    for name, content in companions.items():
-        (folder / name).write_bytes(content)
+def save_model(save: Callable[[Path], None], companions: dict[str, bytes], folder: Path) -> None:
+    """Write a model in the place of any that lay in the folder. Files that are no part of a model stay."""
+    outdated = [path.name for path in folder.glob("*") if LOADED.fullmatch(path.name)]
+    outdated += [name for name in (CARD_FILE, ORIGIN_FILE) if is_ours(folder / name)]
+    with updating(folder, outdated) as draft:
+        save(draft)
+        for name, content in companions.items():
+            (draft / name).write_bytes(content)

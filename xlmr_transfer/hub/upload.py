@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from httpx2 import HTTPError
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, constants, get_token
@@ -20,16 +21,14 @@ from xlmr_transfer.hub.licences import may_pass_on
 logger = logging.getLogger(__name__)
 
 _LOG_IN = "Log in with `hf auth login`, or set HF_TOKEN, with a token that may write."
+_MAY_NOT_WRITE = f"this token may not write there. Check the owner's name. {_LOG_IN}"
 
 
-def prepare_repository(repo: str, *, private: bool = False, dataset_licence: str | None = None) -> str:
-    """Before a model or a data set is made: check the token, the name and the right to write. Returns the full id.
-
-    The repository is created if it is missing, since nothing else proves that the token may create it.
-    """
+def check_repository(repo: str, *, private: bool = False, dataset_licence: str | None = None) -> None:
+    """Before a model or a data set is made: check the token, the name and the right to write. Nothing is created."""
     kind: Kind = "model" if dataset_licence is None else "dataset"
-    with _reported(f"cannot prepare {repo} on the Hub", "The run has not started."):
-        return _prepare(HfApi(), repo, kind, _why_private(repo, private, dataset_licence))
+    with _reported(f"cannot use {repo} on the Hub", "The run has not started."):
+        _check(HfApi(), repo, kind, _why_private(repo, private, dataset_licence))
 
 
 def _why_private(repo: str, private: bool, dataset_licence: str | None) -> str | None:
@@ -49,7 +48,9 @@ def push_folder(folder: str | Path, repo: str, *, private: bool = False, cure: s
     why_private = _why_private(repo, private, contents.licence if contents.kind == "dataset" else None)
     with _reported(f"cannot upload to {repo}", cure or repeat_with(contents.folder, repo, private=private)):
         api = HfApi()
-        repo = _prepare(api, repo, contents.kind, why_private)
+        repo = _check(api, repo, contents.kind, why_private)
+        with _if_denied(_MAY_NOT_WRITE):
+            api.create_repo(repo, repo_type=contents.kind, private=True if why_private else None, exist_ok=True)
         _commit(api, repo, contents)
     return f"{api.endpoint}/{constants.REPO_TYPES_URL_PREFIXES.get(contents.kind, '')}{repo}"
 
@@ -85,24 +86,39 @@ def _if_denied(message: str) -> Iterator[None]:
         raise _Refused(message) from error
 
 
-def _prepare(api: HfApi, repo: str, kind: Kind, why_private: str | None) -> str:
+def _check_name(repo: str) -> None:
     try:
         validate_repo_id(repo)
     except HFValidationError:
         raise UserError(
             f"{repo!r} cannot name a repository. Write OWNER/NAME, of letters, digits and single - _ or . between them."
         ) from None
+
+
+def _check(api: HfApi, repo: str, kind: Kind, why_private: str | None) -> str:
+    """Returns the repository's full id."""
+    _check_name(repo)
     if get_token() is None:
         raise _Refused(f"there is no token. {_LOG_IN}")
     with _if_denied(f"the token is not valid. {_LOG_IN}"):
-        user = api.whoami()["name"]
-    repo = repo if "/" in repo else f"{user}/{repo}"
-    with _if_denied(f"this token of {user} may not write there. Check the owner's name. {_LOG_IN}"):
-        api.create_repo(repo, repo_type=kind, private=True if why_private else None, exist_ok=True)
+        account = api.whoami()
+    repo = repo if "/" in repo else f"{account['name']}/{repo}"
+    if not api.repo_exists(repo, repo_type=kind):
+        if not _may_create(account, repo.partition("/")[0]):
+            raise _Refused(_MAY_NOT_WRITE)
+        return repo
+    with _if_denied(_MAY_NOT_WRITE):
         api.auth_check(repo, repo_type=kind, write=True)
     if why_private and not api.repo_info(repo, repo_type=kind).private:
         raise UserError(f"{repo} exists and is public, but {why_private}. Make it private, or choose another name.")
     return repo
+
+
+def _may_create(account: dict[str, Any], owner: str) -> bool:
+    """As far as the Hub says without trying: a fine-grained token may still be refused at the upload."""
+    owners = [account, *(org for org in account.get("orgs", []) if org.get("roleInOrg") != "read")]
+    role = account.get("auth", {}).get("accessToken", {}).get("role")
+    return role != "read" and owner.lower() in (entry["name"].lower() for entry in owners)
 
 
 def _commit(api: HfApi, repo: str, contents: Contents) -> None:

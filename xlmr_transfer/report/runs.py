@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.files import atomic, read_versioned
+from xlmr_transfer.files import output_file, read_versioned
 from xlmr_transfer.hub.contents import REPORT_FILE, RESULTS_FILE
+from xlmr_transfer.ownership import updating
 from xlmr_transfer.report import plots, projection
 from xlmr_transfer.report.details import DETAILS_FILE, Details
 from xlmr_transfer.report.highlights import compared
 from xlmr_transfer.report.pages import render
 from xlmr_transfer.scoring.error_types import KINDS
 from xlmr_transfer.scoring.results import MEAN, Results, bsnlp_rows
+from xlmr_transfer.unrecorded import is_our_page
 
 
 def write_report(folders: Sequence[Path], path: Path | None = None) -> Path:
@@ -20,9 +22,15 @@ def write_report(folders: Sequence[Path], path: Path | None = None) -> Path:
     if path is None and len(folders) > 1:
         raise UserError("a comparison belongs to no one run. Name its file with -o.")
     path = path or folders[0] / REPORT_FILE
-    page = "".join(_comparison(folders) if len(folders) > 1 else _page(folders[0]))
-    with atomic(path) as draft:
-        draft.write_text(page, encoding="utf-8")
+    page = "".join(_comparison(folders) if len(folders) > 1 else _page(folders[0])).encode()
+    if path.name == REPORT_FILE and any(path.parent.resolve() == folder.resolve() for folder in folders):
+        with updating(path.parent) as draft:
+            (draft / REPORT_FILE).write_bytes(page)
+    elif path.is_file() and path.stat().st_size and not is_our_page(path):
+        raise UserError(f"{path} is no report, and would be lost. Give -o another name.")
+    else:
+        with output_file(path) as file:
+            file.write(page)
     return path
 
 

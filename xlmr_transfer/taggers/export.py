@@ -13,9 +13,10 @@ from huggingface_hub import ModelCard
 
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.files import atomic, read_json, write_json
+from xlmr_transfer.files import read_json, write_json
 from xlmr_transfer.hub.model_files import CARD_FILE, model_file, read_config
 from xlmr_transfer.hub.pretrained import quietly
+from xlmr_transfer.ownership import replacing
 from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.onnx import EXPORT_KEY, FORMAT, ONNX_FILE, import_extra
@@ -41,7 +42,7 @@ def export(name: str, folder: Path, precision: ExportPrecision = "int8", text: S
     if model.num_parameters() * (1 if precision == "int8" else 4) >= _LARGEST_FILE:
         raise UserError(f"{name} would pass ONNX's limit of 2 GB. Use --precision int8, or --languages.")
     setattr(model.config, EXPORT_KEY, {"format": FORMAT, "precision": precision})
-    with atomic(folder, folder=True) as draft, quietly():
+    with replacing(folder) as draft, quietly():
         _write_graph(model, draft / ONNX_FILE, precision)
         model.config.save_pretrained(draft)
         tokenizer.save_pretrained(draft)

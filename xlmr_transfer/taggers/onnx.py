@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -66,5 +65,4 @@ class OnnxBackend(Backend):
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for file, path in self._files.items():
-            with suppress(shutil.SameFileError):
-                shutil.copyfile(path, folder / file)
+            shutil.copyfile(path, folder / file)

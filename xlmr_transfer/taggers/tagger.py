@@ -10,7 +10,7 @@ import numpy as np
 
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.encoding.reading import read_words
-from xlmr_transfer.hub.model_files import read_companions, write_companions
+from xlmr_transfer.hub.model_files import read_companions, save_model
 from xlmr_transfer.processes import is_main_process
 from xlmr_transfer.settings import Precision
 from xlmr_transfer.taggers.backend import Backend
@@ -102,13 +102,12 @@ class Tagger:
         """Write the model, with the card and the table of edits of the folder that it was opened from.
 
         Args:
-            folder: Where to write. It is created if it is missing.
+            folder: Where to write. Only files that xlmr_transfer wrote and nobody changed are replaced.
 
         Example:
             >>> tagger.save_pretrained("models/uk")
         """
-        self.backend.save(Path(folder))
-        write_companions(self._companions, Path(folder))
+        save_model(self.backend.save, self._companions, Path(folder))
 
     def push_to_hub(self, repo: str, private: bool = False) -> str | None:
         """Upload what `save_pretrained` writes.

@@ -20,7 +20,7 @@ from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.devices import resolve_precision
 from xlmr_transfer.experiments.chain.stages import WEIGHTS_FILE, Stages, stage_key
 from xlmr_transfer.experiments.settings.run import RunConfig
-from xlmr_transfer.files import remove, write_json
+from xlmr_transfer.files import write_json
 from xlmr_transfer.hub.model_card import Base
 from xlmr_transfer.hub.model_files import EDITS_FILE, labels_in, read_config, revision
 from xlmr_transfer.processes import is_main_process
@@ -185,7 +185,7 @@ class Trained(Plan):
 
         self.stages.write(self.key, fill)
         if is_main_process():
-            remove(self.stages.checkpoint(self.key))
+            self.stages.checkpoint(self.key).unlink(missing_ok=True)
         return network
 
     def _make(self) -> tuple[Network, dict[str, Any]]:

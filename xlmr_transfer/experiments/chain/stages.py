@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,13 @@ from typing import Any
 import pyarrow as pa
 
 from xlmr_transfer.digests import json_digest
-from xlmr_transfer.files import atomic, remove
+from xlmr_transfer.files import atomic
 from xlmr_transfer.processes import is_main_process, wait_for_everyone
 from xlmr_transfer.training.tracking import Track
 
 WEIGHTS_FILE = "weights.safetensors"
 _UNFINISHED = ".unfinished.safetensors"
+_ANY_KEY = "*-" + "[0-9a-f]" * 16  # whatever else lies in a folder called stages is the user's
 
 # Raise a kind's version, from 1, when its code changes what it writes; its stages and all later ones are then redone.
 _VERSIONS = {"train": 2, "tags": 2, "source-tags": 2}
@@ -29,6 +31,16 @@ def stage_key(kind: str, *inputs: Any) -> str:
 class Stages:
     root: Path
     track: Track | None = None  # hears of every training step
+    _checks: list[Callable[[], None]] = field(default_factory=list, compare=False)
+
+    @contextmanager
+    def before_any_work(self, check: Callable[[], None]) -> Iterator[None]:
+        """Inside it, `check` is called whenever a stage turns out to be missing, and may refuse."""
+        self._checks.append(check)
+        try:
+            yield
+        finally:
+            self._checks.pop()
 
     def path(self, key: str) -> Path:
         return self.root / key
@@ -42,21 +54,24 @@ class Stages:
         wait_for_everyone()
         if is_main_process():
             for key in keys:
-                remove(self.path(key) / WEIGHTS_FILE)
+                (self.path(key) / WEIGHTS_FILE).unlink(missing_ok=True)
         wait_for_everyone()
 
     def keep_only_weights(self, keys: Collection[str]) -> None:
         """Drop all others, with the checkpoints of training that was given up."""
         if is_main_process():
-            for checkpoint in self.root.glob(f"*{_UNFINISHED}"):
-                remove(checkpoint)
-        stored = (path.parent.name for path in self.root.glob(f"*/{WEIGHTS_FILE}"))
+            for checkpoint in self.root.glob(f"{_ANY_KEY}{_UNFINISHED}"):
+                checkpoint.unlink()
+        stored = (path.parent.name for path in self.root.glob(f"{_ANY_KEY}/{WEIGHTS_FILE}"))
         self.drop_weights(key for key in stored if key not in keys)
 
     def has(self, key: str, file: str = "") -> bool:
         """The same answer on every process: none goes on, and so none writes, until all have looked."""
         found = (self.path(key) / file).exists()
         wait_for_everyone()
+        if not found and not file:
+            for check in self._checks:
+                check()
         return found
 
     def write(self, key: str, fill: Callable[[Path], object]) -> Path:

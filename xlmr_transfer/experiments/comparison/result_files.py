@@ -10,16 +10,20 @@ from xlmr_transfer.evaluation.tables import scored_types
 from xlmr_transfer.experiments.chain.plans import Plan
 from xlmr_transfer.experiments.comparison.arm_scores import learnt_types, predict, stage_logs
 from xlmr_transfer.experiments.data.protocol import RunData
-from xlmr_transfer.hub.contents import RESULTS_FILE
+from xlmr_transfer.files import write_json
+from xlmr_transfer.hub.contents import REPORT_FILE, RESULTS_FILE
+from xlmr_transfer.ownership import updating
 from xlmr_transfer.processes import is_main_process, wait_for_everyone
 from xlmr_transfer.report.details import DETAILS_FILE, Details
 from xlmr_transfer.report.highlights import GOLD
+from xlmr_transfer.report.projection import STUDY_FILE
 from xlmr_transfer.report.runs import write_report
 from xlmr_transfer.scoring.error_types import count_kinds
 from xlmr_transfer.scoring.results import Results
 from xlmr_transfer.surgery.edits import Edit
 from xlmr_transfer.text.spans import Span, joined
 
+RESULT_FILES = (RESULTS_FILE, DETAILS_FILE, STUDY_FILE, REPORT_FILE)
 Item = TypeVar("Item")
 _SENTENCES_OF_A_PART, _EDITS_OF_AN_ARM = 80, 100
 
@@ -37,8 +41,9 @@ def record(
     edits = {arm: _edit_sample(edits) for arm, model in arms.items() if (edits := model.edits())}
     details = Details(descriptions, losses, errors, sentences, edits, projection)
     if is_main_process():
-        details.save(folder / DETAILS_FILE)
-        results.save(folder / RESULTS_FILE)
+        with updating(folder) as draft:
+            details.save(draft / DETAILS_FILE)
+            results.save(draft / RESULTS_FILE)
         write_report([folder])
     wait_for_everyone()
 
@@ -46,7 +51,15 @@ def record(
 def record_projection(folder: Path, projection: dict[str, Any]) -> None:
     """Of a run that trains nothing. The report of an earlier run that did stays with its models."""
     if is_main_process() and not (folder / RESULTS_FILE).exists():
-        Details(projection=projection).save(folder / DETAILS_FILE)
+        with updating(folder) as draft:
+            Details(projection=projection).save(draft / DETAILS_FILE)
+        write_report([folder])
+
+
+def record_study(folder: Path, study: dict[str, Any]) -> None:
+    if is_main_process():
+        with updating(folder) as draft:
+            write_json(draft / STUDY_FILE, study)
         write_report([folder])
 
 

@@ -9,21 +9,21 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from xlmr_transfer.devices import all_cores
+from xlmr_transfer.digests import json_digest
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.chain.plans import Plan
 from xlmr_transfer.experiments.chain.stages import Stages
 from xlmr_transfer.experiments.comparison.arm_scores import learnt_types, run_key, score_arms, worth_keeping
-from xlmr_transfer.experiments.comparison.model_folders import hand_over, origin
-from xlmr_transfer.experiments.comparison.result_files import record
+from xlmr_transfer.experiments.comparison.model_folders import check_room, hand_over, origin
+from xlmr_transfer.experiments.comparison.result_files import RESULT_FILES, record
 from xlmr_transfer.experiments.comparison.run import Run
 from xlmr_transfer.experiments.data.protocol import RunData
 from xlmr_transfer.experiments.settings.run import RunConfig
-from xlmr_transfer.hub.contents import BEST, REPORT_FILE, RESULTS_FILE
+from xlmr_transfer.hub.contents import BEST
 from xlmr_transfer.hub.model_card import model_card
-from xlmr_transfer.hub.upload import prepare_repository
+from xlmr_transfer.hub.upload import check_repository
+from xlmr_transfer.ownership import check_ours
 from xlmr_transfer.processes import is_main_process, wait_for_everyone
-from xlmr_transfer.report.details import DETAILS_FILE
-from xlmr_transfer.report.projection import STUDY_FILE
 from xlmr_transfer.training.tracking import tracking
 
 logger = logging.getLogger(__name__)
@@ -38,9 +38,9 @@ def open_stages(config: RunConfig, *, uploads_corpus: str | None = None) -> Iter
     root = Path(config.output_dir, "stages")
     with all_cores(), ExitStack() as stack:
         if is_main_process():
-            _check_folder(config, root)
+            check_ours(root.parent, RESULT_FILES)
             if config.push_to_hub is not None:
-                prepare_repository(config.push_to_hub, private=config.private, dataset_licence=uploads_corpus)
+                check_repository(config.push_to_hub, private=config.private, dataset_licence=uploads_corpus)
             root.mkdir(parents=True, exist_ok=True)
             try:
                 stack.enter_context(FileLock(root / ".lock", timeout=0))
@@ -52,23 +52,26 @@ def open_stages(config: RunConfig, *, uploads_corpus: str | None = None) -> Iter
         yield Stages(root, stack.enter_context(tracking(config.log_with, Path(config.output_dir))))
 
 
-def _check_folder(config: RunConfig, stages: Path) -> None:
-    """A file of a name that runs write is the user's own, unless a run has been here."""
-    folder = stages.parent
-    if not (config.overwrite or stages.is_dir() or origin(folder / BEST)):
-        for name in (BEST, RESULTS_FILE, DETAILS_FILE, STUDY_FILE, REPORT_FILE):
-            if (folder / name).exists():
-                raise UserError(f"{folder / name} would be replaced. Choose another --output-dir, or add --overwrite.")
+def check_replaceable(data: RunData, command: str, arms: Mapping[str, Plan] | None = None) -> None:
+    """Refuse a run that could not hand over its models. With no `arms`, it is known to make other ones."""
+    config, key = data.config, run_key(data, arms) if arms else None
+    starts = [Path(name).resolve() for model in (arms or {}).values() if (name := model.base().name)]
+    for name in [BEST, *_named(config, arms or {}, key)]:
+        folder = Path(config.output_dir, name)
+        if folder.resolve() in starts:
+            raise UserError(f"this run starts from {folder}, and would replace it. Choose another --output-dir.")
+        check_room(folder, key, _card_key(data, command), overwrite=config.overwrite)
 
 
-def check_replaceable(data: RunData, arms: Mapping[str, Plan]) -> None:
-    config = data.config
-    for folder in (Path(config.output_dir, name) for name in (BEST, config.arm) if name):
-        if folder.exists() and origin(folder).get("run") != run_key(data, arms) and not config.overwrite:
-            raise UserError(
-                f"{folder} holds a model from other settings or data. "
-                "Choose another --output-dir, or replace it with --overwrite."
-            )
+def _named(config: RunConfig, arms: Mapping[str, Plan], key: str | None) -> list[str]:
+    """The arms with a folder of their own. That of an earlier --arm gets the new card too."""
+    earlier = [arm for arm in arms if origin(Path(config.output_dir, arm)).get("run") == key]
+    return [*earlier, config.arm] if config.arm else earlier
+
+
+def _card_key(data: RunData, command: str) -> str:
+    """What a card tells of, beside the models."""
+    return json_digest([command, *(part.digest for part in data.tests)])[:16]
 
 
 def compare(
@@ -81,11 +84,9 @@ def compare(
     """
     config, types, results = data.config, learnt_types(arms), score_arms(data, arms)
     folder, key = Path(config.output_dir), results.key
-    # The folder of an earlier --arm gets the new card too.
-    named = [arm for arm in arms if arm == config.arm or origin(folder / arm).get("run") == key]
-    for name, arm in ({BEST: results.best} | {arm: arm for arm in named}).items():
+    for name, arm in ({BEST: results.best} | {arm: arm for arm in _named(config, arms, key)}).items():
         card = model_card(results, arm, types=types, descriptions=descriptions, command=command, base=arms[arm].base())
-        hand_over(arms[arm], folder / name, key, card)
+        hand_over(arms[arm], folder / name, key, card, _card_key(data, command))
     record(folder, results, data, arms, descriptions, projection)
     arms[results.best].stages.keep_only_weights(worth_keeping(arms, results.selection, config.arm))
     run = Run(folder, results)

@@ -17,11 +17,13 @@ def conduct(data: RunData, methods: Mapping[str, Method], keep_corpus: Any = lam
     from xlmr_transfer.experiments.methods.shared.bench import Bench
 
     with open_stages(data.config) as stages:
-        bench, picture = Bench(data, stages), None
-        arms = {arm: method.plan(bench, arm) for arm, method in methods.items()}
-        check_replaceable(data, arms)
+        bench, command, picture = Bench(data, stages), command_line(data.config), None
+        # A plan may need work, as projection does. A run that has been done before finds all of that in the cache.
+        with stages.before_any_work(lambda: check_replaceable(data, command)):
+            arms = {arm: method.plan(bench, arm) for arm, method in methods.items()}
+        check_replaceable(data, command, arms)
         for corpus in bench.made.get(projected_corpora, [])[:1]:
             keep_corpus(corpus)
             picture = corpus.picture()
         descriptions = {arm: method.sentence for arm, method in methods.items()}
-        return compare(data, arms, descriptions, command_line(data.config), picture)
+        return compare(data, arms, descriptions, command, picture)

@@ -3,12 +3,14 @@
 import logging
 from pathlib import Path
 
+from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.comparison.run import Run
 from xlmr_transfer.experiments.data.projection import ProjectionData
 from xlmr_transfer.experiments.methods.table import methods_of
 from xlmr_transfer.experiments.runs.conduct import conduct
 from xlmr_transfer.experiments.settings.projection import ProjectionConfig
 from xlmr_transfer.hub.upload import push_folder
+from xlmr_transfer.ownership import RECORD_FILE, check_ours
 from xlmr_transfer.processes import is_main_process
 
 logger = logging.getLogger(__name__)
@@ -27,7 +29,7 @@ def project(config: ProjectionConfig) -> Path:
         >>> folder = project(ProjectionConfig(target="uk", parallel=["ntrex"], taggers=["dslim/bert-base-NER:en"]))
         >>> load_corpus(folder)["train"]
     """
-    data, folder = ProjectionData(config), Path(config.output_dir, "projected")
+    data, folder = ProjectionData(config), _corpus_folder(config)
     data.add_parallel(config.parallel, config.target)
     from xlmr_transfer.experiments.comparison.result_files import record_projection
     from xlmr_transfer.experiments.comparison.run_folder import open_stages
@@ -60,4 +62,17 @@ def train_on_projection(config: ProjectionConfig) -> Run:
     data.settle_development()
     if config.parallel or not config.lexicons or any("parallel" in method.reads for method in methods.values()):
         data.add_parallel(config.parallel, config.target)
-    return conduct(data, methods, lambda corpus: corpus.save(Path(config.output_dir, "projected")))
+    if not any("parallel" in method.reads for method in methods.values()):
+        return conduct(data, methods)
+    folder = _corpus_folder(config)
+    return conduct(data, methods, lambda corpus: corpus.save(folder))
+
+
+def _corpus_folder(config: ProjectionConfig) -> Path:
+    """Checked before any work, since people correct the tags in it."""
+    check_ours(folder := Path(config.output_dir, "projected"))
+    if any(folder.glob("*/*")) and not (folder / RECORD_FILE).exists() and not config.overwrite:
+        raise UserError(
+            f"{folder} has no record that would show corrections. Choose another --output-dir, or add --overwrite."
+        )
+    return folder

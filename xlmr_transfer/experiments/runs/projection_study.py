@@ -13,6 +13,7 @@ from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.evaluation.tables import score_part, scored_types
 from xlmr_transfer.experiments.comparison.arm_scores import predict
+from xlmr_transfer.experiments.comparison.result_files import record_study
 from xlmr_transfer.experiments.comparison.run_folder import open_stages
 from xlmr_transfer.experiments.data.projection import ProjectionData
 from xlmr_transfer.experiments.methods.projection import projectors
@@ -21,10 +22,7 @@ from xlmr_transfer.experiments.methods.shared.bilstm_plan import bilstm
 from xlmr_transfer.experiments.methods.shared.projected_corpus import as_trained_on
 from xlmr_transfer.experiments.methods.shared.projector import Projector
 from xlmr_transfer.experiments.settings.projection import ProjectionStudyConfig
-from xlmr_transfer.files import write_json
-from xlmr_transfer.processes import is_main_process
-from xlmr_transfer.report.projection import STUDY_FILE, STUDY_FORMAT
-from xlmr_transfer.report.runs import write_report
+from xlmr_transfer.report.projection import STUDY_FORMAT
 
 # The paper's k is a small part of its text; these are parts of ours.
 _KEPT_SHARES = (0.25, 0.5, 1.0)
@@ -110,7 +108,5 @@ def projection_study(config: ProjectionStudyConfig) -> dict[str, Any]:
     with open_stages(config) as stages:
         cases = [_Case(config, data, projector).measure() for projector in projectors(Bench(data, stages))]
         study = {"format": STUDY_FORMAT, "settings": config.as_json(), "data": data.described, "cases": cases}
-        if is_main_process():
-            write_json(Path(config.output_dir, STUDY_FILE), study)
-            write_report([Path(config.output_dir)])
+        record_study(Path(config.output_dir), study)
     return study
