@@ -113,7 +113,9 @@ def test_awkward_words_stay_text(read, form):
 
 
 def test_a_comma_saved_without_quotes_is_still_a_word(read):
-    assert pairs(read('a,O\n,,O\n1,5,O\n",O\nb,B-X\nc,O\n')) == ['a , 1,5 " b/B-X c']
+    corpus = read('a,O\n,,O\n1,5,O\n",O\nb,B-X\nc,O\n')
+    assert pairs(corpus) == ['a , 1,5 " b/B-X c']
+    assert list(corpus.notes.places.values()) == [["a.conll:2", "a.conll:3"]]
 
 
 def test_two_stray_quotes_swallow_no_rows(read):

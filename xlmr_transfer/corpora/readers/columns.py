@@ -103,7 +103,7 @@ def _gather(table: Table, layout: Layout, notes: Notes) -> list[Tagged]:
             continue
         place = f"{table.name}:{line}"
         if len(cells) > layout.width:
-            cells = _mend(cells, layout, table.delimiter)
+            cells = _mend(cells, layout, table.delimiter, place, notes)
         word, tag = cell_at(cells, layout.token), tag_in(cell_at(cells, layout.tag), layout.feature)
         if not word:
             if tag:
@@ -156,7 +156,7 @@ def _is_no_word(cells: Cells, line: int, table: Table, layout: Layout, notes: No
     return True
 
 
-def _mend(cells: Cells, layout: Layout, delimiter: str | None) -> Cells:
+def _mend(cells: Cells, layout: Layout, delimiter: str | None, place: str, notes: Notes) -> Cells:
     """Put back together what holds the delimiter and was saved without quotes: `1,5`, or `B-Person Name`."""
     surplus = len(cells) - layout.width
     places = range(layout.tag, layout.tag + surplus + 1 if layout.token < layout.tag else layout.tag + 1)
@@ -169,6 +169,8 @@ def _mend(cells: Cells, layout: Layout, delimiter: str | None) -> Cells:
         cells = [*cells[:tag], f"{cells[tag]} {rest}", *cells[layout.tag + surplus + 1 :]]
     end = layout.token + shift + 1
     word = (delimiter or " ").join(cells[layout.token : end]).replace("\t", " ").strip(" ")
+    if word != cells[layout.token]:
+        notes.add("word that holds the delimiter, put back together", place)
     return [*cells[: layout.token], word, *cells[end:]]
 
 

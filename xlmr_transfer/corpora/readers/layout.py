@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
-from xlmr_transfer.corpora.readers.cells import CONTINUED, Cells, cell_at
+from xlmr_transfer.corpora.readers.cells import Cells, cell_at
 from xlmr_transfer.corpora.readers.features import entity_key, is_features, tag_in
-from xlmr_transfer.corpora.readers.markers import is_comment, marks_document
-from xlmr_transfer.corpora.readers.roles import NUMBER, Columns, Role, header_name, is_steady, mostly, runs
+from xlmr_transfer.corpora.readers.markers import is_data
+from xlmr_transfer.corpora.readers.roles import NUMBER, Columns, Role, header_name, is_steady, mostly
+from xlmr_transfer.corpora.readers.sentence_ids import SENTENCE_NAMES, find_sentence_ids
 from xlmr_transfer.corpora.readers.tables import Table
 from xlmr_transfer.corpora.readers.tagged import is_surely_a_tag, may_be_a_tag, means_outside
 from xlmr_transfer.corpora.settings import ReadOptions, ScoredOptions
@@ -19,7 +19,6 @@ TOKEN_NAMES = ("tokens", "token", "words", "word", "form")
 _TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label", "entity", "iob", "bio")
 _PREDICTED_NAMES = ("predicted", "predictions", "prediction", "pred", "preds", "predicted_tags", "pred_tags")
 _GOLD_NAMES = ("gold", "true", "truth", "reference")
-_SENTENCE_NAMES = ("sentence_id", "sent_id", "sentence", "sent", "sentence_idx")
 _DOCUMENT_NAMES = ("doc_id", "document_id", "document", "doc")
 _CHUNK_TYPES = frozenset(("NP", "VP", "PP", "NC", "VC", "PC"))
 _CONLLU_ID = re.compile(r"\d+([-.]\d+)?")
@@ -47,13 +46,9 @@ def tag_column_names(options: ReadOptions) -> tuple[str, ...]:
     return (_PREDICTED_NAMES if is_predicted else _GOLD_NAMES) + _TAG_NAMES
 
 
-def _is_data(cells: Cells) -> bool:
-    return any(cells) and not is_comment(cells) and not marks_document(cells)
-
-
 def tag_share(rows: Sequence[Cells]) -> float:
     """The share of rows that hold a tag beside something else: high if the lines were split rightly."""
-    data = list(filter(_is_data, rows))
+    data = list(filter(is_data, rows))
     tagged = (any(is_surely_a_tag(cell) or cell == "_" or is_features(cell) for cell in cells) for cells in data)
     return sum(len(cells) > 1 and has_tag for cells, has_tag in zip(data, tagged, strict=True)) / (len(data) or 1)
 
@@ -65,13 +60,13 @@ def holds_whole_sentences(rows: Sequence[Cells]) -> bool:
         items = re.findall(r"[^\s\[\],'\"]+", cell)
         return len(items) > 1 and all(map(is_surely_a_tag, items))
 
-    data = list(filter(_is_data, rows))
+    data = list(filter(is_data, rows))
     return 2 * sum(len(cells) > 1 and any(map(lists_tags, cells)) for cells in data) > len(data)
 
 
 def find_layout(table: Table, options: ReadOptions) -> Layout | None:
     """None if no column holds tags."""
-    data = list(filter(_is_data, table.sample))
+    data = list(filter(is_data, table.sample))
     if not data:
         return None
     width = _usual_width(data, table.delimiter)
@@ -89,7 +84,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout | None:
     first_row = next(number for number, cells in enumerate(table.sample) if cells is body[0])
     document = next(iter(columns.named(_DOCUMENT_NAMES)), None)
     others = [] if is_conllu else [column for column in free if column not in (token, document)]
-    sentence, overrule = _sentence_ids(columns, others, token, table.sample[first_row:])
+    sentence, overrule = find_sentence_ids(columns, others, token, table.sample[first_row:])
     return Layout(
         token=token,
         tag=tag,
@@ -196,7 +191,7 @@ def _nests(inner: dict[int, str], outer: dict[int, str]) -> bool:
 
 
 def _pick_words(columns: Columns, free: list[int], tag_columns: list[int], options: ReadOptions) -> int | None:
-    free = [column for column in free if column not in columns.named(_SENTENCE_NAMES + _DOCUMENT_NAMES)]
+    free = [column for column in free if column not in columns.named(SENTENCE_NAMES + _DOCUMENT_NAMES)]
     fitting = [column for column in free if column not in tag_columns] or free
     # Numbers are words only in the last column that is left.
     texts = [column for column in fitting if not mostly(columns.values[column], NUMBER.fullmatch)] or fitting[-1:]
@@ -207,47 +202,3 @@ def _pick_words(columns: Columns, free: list[int], tag_columns: list[int], optio
 
     role = Role("the words", (*TOKEN_NAMES, "text"), "--token-column", options.token_column)
     return columns.pick(role, texts, narrow)
-
-
-def _sentence_ids(columns: Columns, free: list[int], token: int, rows: Sequence[Cells]) -> tuple[int | None, bool]:
-    """The column of the sentences' ids, and whether an empty row inside one id is a slip."""
-    named = [column for column in columns.named(_SENTENCE_NAMES) if column in free]
-    found = [column for column in free if _holds_ids(columns.values[column], strictly=column > token)]
-    found.sort(key=lambda column: -len(runs(columns.values[column])))
-    named = named or [column for column in found if column in columns.mentioning(_SENTENCE_NAMES)]
-    for column in named[:1] or found:
-        ids, inside, between = _empty_rows(rows, column)
-        # Where empty rows come with every change of id, or often, they end the sentences and the ids are documents'.
-        overrule = inside <= ids if named else inside * (5 if between == ids - 1 else 1) < ids
-        if overrule or named or column < token:
-            return column, overrule
-    return None, False
-
-
-def _holds_ids(values: Sequence[str], *, strictly: bool) -> bool:
-    """After the words, steady numbers may as well be scores or flags. Ids there never return, or count upwards."""
-    ids = runs(values)
-    if not is_steady(values) or not all(re.search(r"\d", id_) for id_ in ids):
-        return False
-    if not strictly:
-        return True
-    if not values[0] or any(re.fullmatch(r"0[.,]\d*[1-9]\d*", id_) for id_ in ids):
-        return False
-    steps = [a.isdecimal() and b.isdecimal() and int(b) == int(a) + 1 for a, b in pairwise(ids)]
-    counts_up = len(set(ids)) > 2 and 3 * sum(steps) >= 2 * len(steps)
-    return counts_up or (len(set(ids)) == len(ids) > 1 and (all(values) or all(steps)))
-
-
-def _empty_rows(rows: Sequence[Cells], column: int) -> tuple[int, int, int]:
-    """How many ids there are, and how many gaps inside an id and between two."""
-    ids = inside = between = 0
-    current, after_gap = None, False
-    for cells in rows:
-        if _is_data(cells):
-            id_ = cell_at(cells, column) or current
-            ids += id_ != current
-            inside += after_gap and id_ == current
-            between += after_gap and id_ != current
-            current = id_
-        after_gap = not _is_data(cells) and (after_gap or (not any(cells) and cells is not CONTINUED))
-    return ids, inside, between

@@ -32,3 +32,7 @@ def is_comment(cells: Cells) -> bool:
         return False
     is_metadata = bool(_METADATA.match(" ".join(cells))) and (len(cells) != 2 or " " in cells[0])
     return is_metadata or not any(map(is_surely_a_tag, cells[1:]))
+
+
+def is_data(cells: Cells) -> bool:
+    return any(cells) and not is_comment(cells) and not marks_document(cells)
