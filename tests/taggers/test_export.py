@@ -1,9 +1,11 @@
 import json
+import logging
 import shutil
 import sys
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 from transformers import AutoTokenizer
 
@@ -46,12 +48,16 @@ def test_the_limit_never_costs_a_piece_of_the_text(tiny_encoder):
     assert set(tokenizer(" ".join(POLISH[0]))["input_ids"]) < set(kept) < set(pieces_to_keep(tokenizer, POLISH))
 
 
-def test_the_commands_open_an_int8_export_like_any_model(command, tiny_encoder, tmp_path):
+def test_the_commands_open_an_int8_export_like_any_model(command, tiny_encoder, tmp_path, monkeypatch):
     # Trained until it is sure, so that rounding moves few tags.
     settings = tiny_settings(tiny_encoder, tmp_path / "run", recipients=[], unlabelled=[], methods=[], donor_epochs=40)
     best = transfer(TransferConfig(**settings)).best
+    monkeypatch.setattr(logging.root, "handlers", [])
     status, output, _ = command("export", best, "-o", tmp_path / "small", "--languages", "starter:pl,ru")
-    assert status == 0 and "MB" in output
+    assert status == 0 and "MB" in output and logging.root.handlers == []
+    graph = onnx.load(tmp_path / "small" / "model.onnx")  # as ONNX Runtime 1.20 can open it
+    assert {node.domain for node in graph.graph.node} == {""} and graph.ir_version <= 10
+    assert {entry.domain: entry.version for entry in graph.opset_import}[""] <= 21
     before, after = (
         json.loads(command("evaluate", model, "starter:pl@train", "--json")[1])["f1"]
         for model in (best, tmp_path / "small")

@@ -2,8 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -67,41 +67,52 @@ def _card(name: str, precision: str, pieces: int) -> ModelCard:
 
 def _write_graph(model: Any, path: Path, precision: ExportPrecision) -> None:
     model.set_attn_implementation("eager")
+    if precision == "int8":
+        for name, layer in list(model.base_model.named_modules()):
+            if isinstance(layer, torch.nn.Linear):
+                model.base_model.set_submodule(name, _ScaledByPiece(layer))
     names = ["input_ids", "attention_mask"]
     example = {name: torch.ones(2, 8, dtype=torch.long) for name in names}
     shapes = dict.fromkeys(names, {0: "batch", 1: "sequence"})  # noqa: RUF024
-    logging.disable(logging.WARNING)  # both tools give advice that is not the user's to follow
+    with _without_advice(), TemporaryDirectory(dir=path.parent) as scratch:
+        program: Any = torch.onnx.export(
+            model, kwargs=example, dynamic_shapes=shapes, output_names=["logits"], verbose=False
+        )
+        for node in program.model.graph.all_nodes():
+            node.metadata_props.clear()  # stack traces, with this machine's paths
+        if precision == "float32":
+            program.save(path, external_data=False)
+            return
+        program.save(exact := Path(scratch, ONNX_FILE), external_data=True)
+        import_extra("onnxruntime.quantization").quantize_dynamic(exact, path, per_channel=True)
+
+
+class _ScaledByPiece(torch.nn.Module):
+    """A linear layer for int8, where a few pieces have huge inputs.
+
+    The quantiser takes one scale for a whole batch, which would leave all other pieces a handful of values. Runtimes
+    have operators with finer scales, but only the newest. Bringing each piece to the same size needs none.
+    """
+
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = layer.weight, layer.bias
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        size = values.abs().amax(dim=-1, keepdim=True).clamp_min(1e-6)
+        product = torch.nn.functional.linear(values / size, self.weight) * size
+        return product if self.bias is None else product + self.bias
+
+
+@contextmanager
+def _without_advice() -> Iterator[None]:
+    """The exporter and the quantiser give some that is not the user's to follow."""
+    disabled, stand_in = logging.root.manager.disable, logging.NullHandler()
+    logging.disable(logging.WARNING)
+    logging.root.addHandler(stand_in)  # where there is none, the quantiser adds its own for good
     try:
-        with warnings.catch_warnings(action="ignore"), TemporaryDirectory(dir=path.parent) as scratch:
-            program: Any = torch.onnx.export(
-                model, kwargs=example, dynamic_shapes=shapes, output_names=["logits"], verbose=False
-            )
-            for node in program.model.graph.all_nodes():
-                node.metadata_props.clear()  # stack traces, with this machine's paths
-            if precision == "float32":
-                program.save(path, external_data=False)
-                return
-            program.save(exact := Path(scratch, ONNX_FILE), external_data=True)
-            _quantise(exact, path, list(filter(_narrows, program.model.graph.all_nodes())))
+        with warnings.catch_warnings(action="ignore"):
+            yield
     finally:
-        logging.disable(logging.NOTSET)
-
-
-def _narrows(node: Any) -> bool:
-    """Whether it is a linear layer with more inputs than outputs, as the second of each feed-forward block is."""
-    return (
-        node.op_type == "MatMul"
-        and node.inputs[1].is_initializer()
-        and node.inputs[1].shape[0] > node.inputs[1].shape[1]
-    )
-
-
-def _quantise(exact: Path, path: Path, narrowing: Sequence[Any]) -> None:
-    """The inputs of the narrowing layers have outliers, so they get a scale for each block. That halves the error."""
-    from onnxruntime.quantization import quantize_dynamic
-    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
-
-    quantize_dynamic(exact, path, per_channel=True, nodes_to_exclude=[node.name for node in narrowing])
-    blockwise = MatMulNBitsQuantizer(str(path), bits=8, block_size=128, is_symmetric=True, accuracy_level=4)  # 4: int8
-    blockwise.process()
-    blockwise.model.save_model_to_file(str(path))
+        logging.root.removeHandler(stand_in)
+        logging.disable(disabled)
