@@ -35,7 +35,7 @@ class EncoderNetwork(Network):
         """A pretrained encoder under an untrained head. Any head that it had is left behind."""
         config = load_config(name)
         config.update(label_settings(labels))
-        model, _ = load_model(AutoModelForTokenClassification, name, config=config, ignore_mismatched_sizes=True)
+        model, _ = load_model(AutoModelForTokenClassification, name, config=config)
         torch.nn.init.normal_(model.classifier.weight, std=0.02, generator=torch.Generator().manual_seed(seed))
         torch.nn.init.zeros_(model.classifier.bias)
         return cls(model, load_tokenizer(name))

@@ -63,10 +63,7 @@ class NeuralAligner(Aligner):
 
     @cached_property
     def _model(self) -> Any:
-        model, missing = load_model(AutoModel, self.name, num_hidden_layers=self.layers)
-        if lacking := sorted(name for name in missing if not name.startswith("pooler.")):
-            raise UserError(f"{self.name} lacks the weights {lacking[0]}. Give a pretrained multilingual encoder.")
-        return model.to(device()).eval()
+        return load_model(AutoModel, self.name, num_hidden_layers=self.layers)[0].to(device()).eval()
 
     @cached_property
     def _splitter(self) -> PieceSplitter:
