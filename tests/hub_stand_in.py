@@ -73,6 +73,8 @@ class Hub:
         ids = [data.get("base_model", "none"), *data.get("datasets", []), *(row["dataset"]["type"] for row in results)]
         splits = [entry["split"] for config in data.get("configs", []) for entry in config["data_files"]]
         rules = {r"([\w-]+/)?[\w.-]+": ids, "[a-z]{2,3}": data.get("language", []), r"\w+": splits}
+        if data.get("license") == "other":
+            rules["[a-z0-9.-]+"] = [data.get("license_name")]
         errors = [
             {"message": f"{value!r} is not valid"}
             for pattern, values in rules.items()

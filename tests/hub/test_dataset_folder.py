@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -97,6 +98,18 @@ def test_the_title_is_text_and_no_path(splits, tmp_path):
 def test_a_single_table_keeps_its_label_names(splits, tmp_path):
     pq.write_table(parquet_table(splits["train"], ["LOC", "PER"]), tmp_path / "one.parquet")
     assert from_dataset(Dataset(pq.read_table(tmp_path / "one.parquet"))) == splits["train"]
+
+
+def test_a_table_names_no_feature_that_datasets_3_lacks(splits):
+    described = parquet_table(splits["train"], ["LOC", "PER"]).schema.metadata[b"huggingface"].decode()
+    assert set(re.findall(r'"_type": "(\w+)"', described)) <= {"Value", "ClassLabel", "Sequence"}
+
+
+def test_an_unlisted_licence_is_other_and_has_its_name(command, tmp_path):
+    (tmp_path / "a.conll").write_text("Anna B-PER\n")
+    command("convert", tmp_path / "a.conll", "--to", "parquet", "-o", tmp_path / "set", "--licence", "LDC User Terms")
+    data = DatasetCard.load(tmp_path / "set" / "README.md").data
+    assert (data.license, data.license_name) == ("other", "ldc-user-terms")
 
 
 def test_writing_and_uploading_data_need_no_torch():

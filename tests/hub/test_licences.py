@@ -8,12 +8,12 @@ from xlmr_transfer.hub.licences import may_pass_on, strictest
     [
         (["apache-2.0", "CC BY-SA 4.0", "mit"], "cc-by-sa-4.0"),
         (["cc-by-nc-4.0", "gpl-3.0"], "cc-by-nc-4.0"),
-        (["cc-by-nc-sa-4.0", "research only"], "other"),
+        (["cc-by-nc-sa-4.0", "Research only (LDC)"], "research-only-ldc"),
         (["other", None], "unknown"),
         ([], "unknown"),
     ],
 )
-def test_the_strictest_licence_is_one_that_the_hub_knows(licences, expected):
+def test_the_strictest_licence_is_spelt_as_the_hub_wants(licences, expected):
     assert strictest(licences) == expected
 
 

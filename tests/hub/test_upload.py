@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 from dataclasses import replace
@@ -51,6 +52,24 @@ def test_a_pushed_data_set_loads_back_unchanged(hub, splits, tmp_path):
     assert not repository.private and "no/stray.parquet" not in repository.files
     back = load_dataset(repository.copy_to(tmp_path / "back"), "no")
     assert {name: from_dataset(rows) for name, rows in back.items()} == splits | {"train": splits["train"][:1]}
+
+
+def test_a_dry_run_shows_what_a_push_sends_with_no_token_and_no_request(hub, command, model, monkeypatch):
+    (model / "notes.txt").touch()
+    with monkeypatch.context() as patch:
+        patch.delenv("HF_TOKEN")
+        status, shown, _ = command("push", model, "ada/ner", "--dry-run")
+    assert status == 0 and hub.requests == [] and (model / "README.md").read_text() in shown
+    listed = {
+        name: int(size.replace(",", ""))
+        for name, size in re.findall(r"\| (\S+) +\| +([\d,]+) +\|", shown.split("\n\n")[1])
+    }
+    push_folder(model, "ada/ner")
+    assert listed == {name: len(content) for name, content in hub.repositories["model", "ada/ner"].files.items()}
+
+
+def test_a_dry_run_says_that_a_licence_keeps_data_private(command, splits, tmp_path):
+    assert "It must be private" in command("push", data_set(splits, tmp_path, "unknown"), "x", "--dry-run")[1]
 
 
 def test_no_stray_file_local_path_or_token_is_sent(hub, model, tmp_path_factory):
@@ -139,7 +158,7 @@ def test_nothing_is_sent_unless_asked_and_only_by_the_main_process(hub, config, 
     assert run.push_to_hub("ada/ner") is None and hub.requests == []
 
 
-@pytest.mark.parametrize("licence", ["unknown", "other", "cc-by-nc-sa-4.0", "cc-by-nd-4.0", ""])
+@pytest.mark.parametrize("licence", ["unknown", "other", "cc-by-nc-sa-4.0", "cc-by-nd-4.0", "", "Do użytku naukowego"])
 def test_data_that_may_not_be_passed_on_goes_only_to_a_private_repository(hub, splits, tmp_path, licence):
     folder = data_set(splits, tmp_path, licence)
     hub.repositories["dataset", "ada/public"] = Repository()

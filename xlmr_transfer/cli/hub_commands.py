@@ -15,11 +15,15 @@ def register(commands: Any) -> None:
     parser.add_argument(
         "--private", action="store_true", help="Make a new repository private, and refuse a public one."
     )
+    parser.add_argument(
+        "--dry-run", action="store_true", help="List the files and show the card, but send nothing. It needs no token."
+    )
 
 
 def push(arguments: Namespace) -> None:
     """Upload a model or a data set to the Hub, and print its address."""
-    from xlmr_transfer.hub.upload import push_folder
+    from xlmr_transfer.hub.upload import preview, push_folder
 
     if is_main_process():
-        print(push_folder(arguments.folder, arguments.repo, private=arguments.private))
+        action = preview if arguments.dry_run else push_folder
+        print(action(arguments.folder, arguments.repo, private=arguments.private))

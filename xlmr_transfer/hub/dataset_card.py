@@ -8,7 +8,7 @@ from huggingface_hub import DatasetCardData
 
 from xlmr_transfer.corpora.rows import Splits, count_words
 from xlmr_transfer.hub.card_text import escaped, language_codes, one_line, table, without_tokens
-from xlmr_transfer.hub.licences import identifier
+from xlmr_transfer.hub.licences import card_fields
 
 _COLUMNS = (
     "Each row is a sentence. `ner_tags` has an IOB2 tag for each of its `tokens`, "
@@ -26,7 +26,7 @@ def dataset_card(
     metadata = DatasetCardData(
         pretty_name=one_line(title),
         language=language_codes(languages) or None,
-        license=identifier(licence),
+        **card_fields(licence),
         task_categories=["token-classification"],
         task_ids=["named-entity-recognition"],
         configs=[

@@ -1,12 +1,13 @@
 """A corpus as Parquet: one table, or a folder that `datasets` and the Hub's viewer open as it is."""
 
+import json
 import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -56,7 +57,15 @@ def _with_entities(rows: Dataset, sentences: Sequence[Sentence]) -> pa.Table:
     schema = Features(rows.features | _ENTITIES).arrow_schema
     entities = [[{"text": row.mention(span), "type": span.type} for span in row.spans] for row in sentences]
     columns = [*rows.data.columns, pa.array(entities, schema.field("entities").type)]
-    return pa.Table.from_arrays(columns, schema=schema.with_metadata(schema.metadata | {FORMAT_KEY: FORMAT}))
+    features = json.dumps(json.loads(schema.metadata[b"huggingface"], object_hook=_in_older_words)).encode()
+    return pa.Table.from_arrays(columns, schema=schema.with_metadata({b"huggingface": features, FORMAT_KEY: FORMAT}))
+
+
+def _in_older_words(feature: dict[str, Any]) -> Any:
+    """`datasets` knows `List` only from version 4, and every version knows these. A `Sequence` takes no dict."""
+    if feature.get("_type") != "List":
+        return feature
+    return feature | {"_type": "Sequence"} if "_type" in feature["feature"] else [feature["feature"]]
 
 
 def _by_language(splits: Splits) -> dict[str, Splits]:

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
+
+from anyascii import anyascii
 
 UNKNOWN, OTHER = "unknown", "other"
 
@@ -21,14 +24,24 @@ _RESTRICTED = (
 _ORDER = _OPEN + _RESTRICTED
 
 
+def _name(licence: str | None) -> str:
+    """`CC BY 4.0` is `cc-by-4.0`. The Hub takes no other characters."""
+    return re.sub(r"[^a-z0-9.]+", "-", anyascii(str(licence or "")).lower()).strip("-") or UNKNOWN
+
+
 def identifier(licence: str | None) -> str:
-    """`CC BY 4.0` is `cc-by-4.0`. One that is not listed here is `other`, which the Hub accepts."""
-    name = re.sub(r"[\s_]+", "-", str(licence or "").strip().lower()) or UNKNOWN
-    return name if name in _ORDER else OTHER
+    """One that is not listed here is `other`, which the Hub accepts."""
+    return name if (name := _name(licence)) in _ORDER else OTHER
 
 
 def strictest(licences: Iterable[str | None]) -> str:
-    return max(map(identifier, licences), key=_ORDER.index, default=UNKNOWN)
+    """One that is not listed here keeps its name."""
+    return max(map(_name, licences), key=lambda name: _ORDER.index(identifier(name)), default=UNKNOWN)
+
+
+def card_fields(licence: str | None) -> dict[str, Any]:
+    """The Hub wants a name beside `other`."""
+    return {"license": identifier(licence), "license_name": _name(licence) if identifier(licence) == OTHER else None}
 
 
 def may_pass_on(licence: str | None) -> bool:

@@ -13,7 +13,7 @@ from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.hub import card_text
 from xlmr_transfer.hub.card_text import is_hub_id, language_codes, one_line, without_folders, without_tokens
-from xlmr_transfer.hub.licences import strictest
+from xlmr_transfer.hub.licences import card_fields, strictest
 from xlmr_transfer.scoring.results import MEAN, Results, Table, bsnlp_rows, table_rows
 
 _TEMPLATE = Path(__file__).with_name("model_card.md.jinja")
@@ -56,7 +56,7 @@ def model_card(
         eval_results=list(_eval_results(results, tests, arm)) or None,
         language=languages or None,
         library_name="transformers" if is_stock else "xlmr-transfer",
-        license=strictest(row["licence"] for row in training),
+        **card_fields(strictest(row["licence"] for row in training)),
         metrics=["f1", "precision", "recall"],
         model_name=title if tests else None,
         pipeline_tag=_TASK,
@@ -78,7 +78,7 @@ def model_card(
         descriptions=descriptions,
         score_tables=list(_score_tables(tests)),
         data_rows=[_DATA_COLUMNS, *([row[column] or "" for column in _DATA_COLUMNS] for row in results.data)],
-        licence=metadata.license,
+        licence=metadata.license_name or metadata.license,
         command=command,
         versions=[f"{name} {results.environment[name]}" for name in ("xlmr-transfer", "transformers", "torch")],
     )

@@ -17,6 +17,8 @@ from xlmr_transfer.errors import UserError
 from xlmr_transfer.hub.card_text import one_line, without_tokens
 from xlmr_transfer.hub.contents import Contents, Kind, contents_of
 from xlmr_transfer.hub.licences import may_pass_on
+from xlmr_transfer.hub.model_files import CARD_FILE
+from xlmr_transfer.scoring.results import markdown
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +55,25 @@ def push_folder(folder: str | Path, repo: str, *, private: bool = False, cure: s
             api.create_repo(repo, repo_type=contents.kind, private=True if why_private else None, exist_ok=True)
         _commit(api, repo, contents)
     return f"{api.endpoint}/{constants.REPO_TYPES_URL_PREFIXES.get(contents.kind, '')}{repo}"
+
+
+def preview(folder: Path, repo: str, *, private: bool = False) -> str:
+    """What `push_folder` would send, and its card. It needs no token and no network."""
+    contents = contents_of(folder)
+    _check_name(repo)
+    why_private = _why_private(repo, private, contents.licence if contents.kind == "dataset" else None)
+    sizes = {
+        name: len(file) if isinstance(file, bytes) else file.stat().st_size for name, file in contents.files.items()
+    }
+    card = contents.folder / CARD_FILE
+    return "\n\n".join(
+        [
+            f"A push would send these files of {contents.folder} to the {contents.kind} repository {repo}. "
+            + (f"It must be private, since {why_private}." if why_private else "Without --private it may be public."),
+            markdown([["file", "bytes"], *([name, f"{size:,}"] for name, size in sizes.items())]),
+            card.read_text(encoding="utf-8", errors="replace") if CARD_FILE in sizes else "There is no card.",
+        ]
+    )
 
 
 def repeat_with(folder: Path, repo: str, *, private: bool) -> str:
