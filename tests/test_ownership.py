@@ -10,7 +10,7 @@ import pytest
 from tests.lookup import lookup_network
 from tests.reading import write
 from tests.tiny import tiny_settings
-from xlmr_transfer import Tagger, TransferConfig, UserError, ownership, transfer
+from xlmr_transfer import Tagger, TransferConfig, UserError, files, ownership, transfer
 from xlmr_transfer.experiments.chain import plans
 from xlmr_transfer.ownership import check_ours, is_ours, updating
 
@@ -79,6 +79,13 @@ def test_an_edited_card_outlasts_a_repeat_and_stops_a_run_with_more_to_say(finis
 
 def test_a_finished_folder_is_refused_before_projection_trains_anything(run, refused):
     refused(run, "--overwrite", methods=["projection"], parallel=["starter"], aligner="ibm1", seed=1)
+
+
+def test_a_run_leaves_most_of_a_windows_path_to_its_user(finished, tmp_path, monkeypatch):
+    drafts, move_over = [], files.move_over
+    monkeypatch.setattr(files, "move_over", lambda draft, target: drafts.append(draft) or move_over(draft, target))
+    transfer(replace(finished, output_dir=str(tmp_path)))
+    assert 0 < max(len(str(path.relative_to(tmp_path))) for path in [*drafts, *tmp_path.rglob("*")]) <= 80
 
 
 def test_a_folder_with_stages_in_it_is_not_thereby_a_run(finished, tmp_path, refused):

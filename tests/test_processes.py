@@ -5,7 +5,9 @@ import sys
 import pytest
 import torch
 
-from xlmr_transfer.devices import autocast
+from xlmr_transfer import UserError, devices
+from xlmr_transfer.cli.main import make_parser
+from xlmr_transfer.devices import autocast, own_accelerator, resolve_precision
 from xlmr_transfer.processes import thread_count
 
 LAUNCHED = {"ACCELERATE_MIXED_PRECISION": "no", "OMP_NUM_THREADS": "1"}
@@ -27,10 +29,34 @@ def test_the_launchers_single_thread_is_undone_but_a_users_choice_is_not(environ
     assert thread_count() == threads
 
 
-@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+@pytest.mark.parametrize("precision", ["float32", "bfloat16", "float16"])
 def test_products_are_in_the_chosen_precision(precision):
     with autocast(precision):
         assert (torch.eye(2) @ torch.eye(2)).dtype == getattr(torch, precision)
+
+
+@pytest.mark.parametrize(("asked", "precision"), [("bf16", "bfloat16"), ("fp16", "float16")])
+def test_the_launchers_precision_holds_unless_ours_is_given(monkeypatch, asked, precision):
+    monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", asked)
+    assert (resolve_precision("auto"), resolve_precision("float32")) == (precision, "float32")
+    assert make_parser().parse_args(["evaluate", "model", "corpus"]).precision == precision
+
+
+@pytest.mark.parametrize(("capability", "precision"), [((6, 1), "float32"), ((7, 5), "float16"), ((8, 0), "bfloat16")])
+def test_a_card_gets_the_format_that_it_has_cores_for(monkeypatch, capability, precision):
+    monkeypatch.setattr(devices, "device", lambda: torch.device("cuda"))
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: capability)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: capability >= (8, 0))
+    assert resolve_precision("auto") == precision
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("USE_DEEPSPEED", "true"), ("USE_FSDP", "true"), ("MIXED_PRECISION", "fp8")]
+)
+def test_what_the_loop_cannot_do_is_refused(monkeypatch, name, value):
+    monkeypatch.setenv(f"ACCELERATE_{name}", value)
+    with pytest.raises(UserError, match=r"(DeepSpeed|FSDP|fp8) is not supported"), own_accelerator():
+        pass
 
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch was built without oneDNN")

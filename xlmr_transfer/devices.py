@@ -9,13 +9,16 @@ import torch
 from accelerate import Accelerator
 from accelerate.state import AcceleratorState, GradientState, PartialState
 
-from xlmr_transfer.processes import process_count, process_group, thread_count
+from xlmr_transfer.processes import check_launcher, launched_precision, process_count, process_group, thread_count
 from xlmr_transfer.settings import Precision
+
+_FIRST_TENSOR_CORES = (7, 0)  # CUDA's compute capability of a V100; a T4 has 7.5
 
 
 @contextmanager
 def own_accelerator(**options: Any) -> Iterator[Accelerator]:
     """Accelerate's state is global, and a notebook's `Trainer` may have set it already, or may set it later."""
+    check_launcher()
     if process_count() > 1:
         process_group()
     kinds = [AcceleratorState, GradientState, *([PartialState] if process_count() == 1 else [])]
@@ -63,15 +66,37 @@ def reading_batch() -> int:
 
 
 def resolve_precision(precision: Precision) -> Precision:
-    """Turn `auto` into bfloat16 where the hardware multiplies it natively, and float32 elsewhere."""
+    """Turn `auto` into the launcher's choice, or else into the 16-bit format that the hardware multiplies natively."""
     if precision != "auto":
         return precision
+    if launched := launched_precision():
+        return launched
     if device().type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return "bfloat16" if native else "float32"
+        if torch.cuda.is_bf16_supported(including_emulation=False):
+            return "bfloat16"
+        return "float16" if torch.cuda.get_device_capability() >= _FIRST_TENSOR_CORES else "float32"
+    return "bfloat16" if device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16") else "float32"
 
 
 def autocast(precision: Precision) -> torch.autocast:
-    return torch.autocast(device().type, torch.bfloat16, enabled=resolve_precision(precision) == "bfloat16")
+    dtype = getattr(torch, resolve_precision(precision))
+    return torch.autocast(device().type, None if dtype == torch.float32 else dtype, enabled=dtype != torch.float32)
+
+
+def loss_scales(precision: Precision) -> tuple[int, ...]:
+    """What to multiply a loss by, in turn, until no gradient overflows: in float16 small ones would round to 0.
+
+    Torch's scaler has a state and skips steps. This has neither, so a resumed run still equals an unbroken one.
+    """
+    return (2**12, 2**6, 1) if resolve_precision(precision) == "float16" else (1,)
+
+
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """cuDNN plans anew for each shape, and nearly every batch has another. Torch's other fused kernels do not."""
+    before = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(before)

@@ -5,9 +5,11 @@ import os
 import platform
 from collections.abc import Callable, Sequence
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from tqdm.auto import tqdm
+
+from xlmr_transfer.errors import UserError
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -21,10 +23,26 @@ def is_main_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
+def launched_precision() -> Literal["bfloat16", "float16"] | None:
+    """That of `--mixed_precision`. Its `no` says nothing, since the launcher also sets that when it is not given."""
+    asked = os.environ.get("ACCELERATE_MIXED_PRECISION", "no").lower()
+    return "bfloat16" if asked == "bf16" else "float16" if asked == "fp16" else None
+
+
+def check_launcher() -> None:
+    """Checkpoints and edits of embeddings need all the weights on each process, in torch's own layers."""
+    for engine, title in {"DEEPSPEED": "DeepSpeed", "FSDP": "FSDP", "MEGATRON_LM": "Megatron-LM"}.items():
+        if os.environ.get(f"ACCELERATE_USE_{engine}", "").lower() == "true":
+            raise UserError(f"{title} is not supported. Turn it off in the launcher's flags and `accelerate config`.")
+    if os.environ.get("ACCELERATE_MIXED_PRECISION", "").lower() == "fp8":
+        raise UserError("fp8 is not supported. Give `accelerate launch` --mixed_precision bf16.")
+
+
 def process_group() -> Any:
     """Accelerate's state of several processes. The first call joins them."""
     from accelerate import PartialState
 
+    check_launcher()
     # The other ranks wait while the main one does a stage alone, and that can take hours.
     return PartialState(cpu=os.environ.get("ACCELERATE_USE_CPU", "").lower() == "true", timeout=timedelta(days=1))
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from xlmr_transfer.errors import UserError
 
-Precision = Literal["auto", "float32", "bfloat16"]
+Precision = Literal["auto", "float32", "bfloat16", "float16"]
 _ARGUMENT = re.compile(r"^( +)(\w+): (.+(?:\n\1 +\S.*)*)", re.MULTILINE)
 
 

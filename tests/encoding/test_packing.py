@@ -36,3 +36,15 @@ def test_reading_shows_the_layers_few_lengths_since_a_kernel_is_kept_for_each():
     model.classifier.register_forward_pre_hook(lambda _, inputs: lengths.add(inputs[0].shape[1]))
     assert [len(run_packed(model, [[5] * length])) for length in range(1, 65)] == list(range(1, 65))
     assert lengths == {32, 64}
+
+
+@torch.no_grad()
+def test_attention_gets_no_square_mask_and_no_cudnn():
+    model, seen = lookup_network().model, []
+
+    def note(module, inputs, named):
+        seen.append((named["attention_mask"].numel(), torch.backends.cuda.cudnn_sdp_enabled()))
+
+    model.roberta.encoder.register_forward_pre_hook(note, with_kwargs=True)
+    run_packed(model, [[5] * 50] * 20)
+    assert seen == [(1, False)] and torch.backends.cuda.cudnn_sdp_enabled()

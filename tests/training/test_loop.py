@@ -1,4 +1,6 @@
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -6,6 +8,7 @@ from safetensors.torch import load_file
 
 from tests.ranks import LABELS, SENTENCES, SETTINGS, on_processes, train_and_tag
 from tests.tiny import save_tiny_encoder
+from xlmr_transfer.devices import loss_scales
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.tagger import Tagger
@@ -96,3 +99,22 @@ def test_two_processes_train_and_tag_as_one_does(tmp_path):
     assert [path.read_text() for path in two.glob("tagged-*")] == [(one / "tagged-0.jsonl").read_text()]
     # Adam's moments too: its steps alone would hide gradients of the wrong scale.
     torch.testing.assert_close(*(load_file(run / "checkpoint.safetensors") for run in (one, two)), atol=1e-5, rtol=1e-4)
+
+
+def test_float16_takes_the_steps_of_float32_also_where_the_first_scale_overflows(fresh, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "loss_scales", lambda name: (2**40, *loss_scales(name)) if name == "float16" else (1,))
+    settings, exact, halved = replace(SETTINGS, optimizer="sgd", head_learning_rate=0.5), fresh(), fresh()
+    halved.precision = "float16"
+    losses = [loop.train(network, SENTENCES, settings, tmp_path / "checkpoint") for network in (exact, halved)]
+    assert losses[1] == pytest.approx(losses[0], rel=0.02) and losses[1] != losses[0]
+    assert Tagger(halved).probabilities([["Anna"]])[0] == pytest.approx(
+        Tagger(exact).probabilities([["Anna"]])[0], abs=0.01
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_resumed_run_lets_go_of_its_checkpoint_which_windows_could_not_replace(fresh, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    loop.train(network := fresh(), SENTENCES[:3], SETTINGS, path := tmp_path / "checkpoint")
+    optimizer = loop._make_optimizer(network, SETTINGS)
+    assert loop.load_checkpoint(path, network, optimizer) and str(path) not in Path("/proc/self/maps").read_text()

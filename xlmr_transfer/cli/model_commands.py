@@ -8,7 +8,7 @@ from xlmr_transfer.cli.console import print_scores
 from xlmr_transfer.cli.flags import add_command, add_settings, apply_settings
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.processes import is_main_process
+from xlmr_transfer.processes import is_main_process, launched_precision
 from xlmr_transfer.settings import Precision
 
 
@@ -40,7 +40,10 @@ def register(commands: Any) -> None:
 def with_model(parser: ArgumentParser) -> ArgumentParser:
     parser.add_argument("model", help="A model, as a folder or a Hub id.")
     parser.add_argument(
-        "--precision", choices=get_args(Precision), default="float32", help="`auto` is bfloat16 where that is native."
+        "--precision",
+        choices=get_args(Precision),
+        default=launched_precision() or "float32",
+        help="The number format of the model's products. `auto` is a 16-bit one where the hardware has it.",
     )
     return parser
 

@@ -17,10 +17,10 @@ class QuickLinear(torch.nn.Linear):
         self.weight, self.bias = plain.weight, plain.bias
 
     def forward(self, values: Tensor) -> Tensor:
-        if torch.is_grad_enabled() or values.device.type != "cpu":
+        dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else self.weight.dtype
+        if torch.is_grad_enabled() or values.device.type != "cpu" or dtype == torch.float16:
             self._laid_out = None
             return super().forward(values)
-        dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else self.weight.dtype
         state = dtype, self.weight.data_ptr(), self.weight._version
         if self._laid_out is None or self._laid_out[0] != state:
             self._laid_out = state, torch.ops.mkldnn._reorder_linear_weight(self.weight.to(dtype), _USUAL_ROWS)

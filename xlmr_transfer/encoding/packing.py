@@ -16,6 +16,7 @@ from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
+from xlmr_transfer.devices import without_cudnn_attention
 from xlmr_transfer.encoding.dropout import QuickDropout, dropout
 from xlmr_transfer.encoding.linear import QuickLinear, pays_here
 from xlmr_transfer.encoding.pieces import PieceSplitter
@@ -109,6 +110,7 @@ def encode_windows(model: Any, splitter: PieceSplitter, windows: Sequence[Sequen
     return run_packed(model, framed)[torch.tensor(is_text, device=model.device)]
 
 
+@without_cudnn_attention()
 def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     """The model's first output (logits or hidden states) for every piece of the sequences, end to end."""
     if model.config.model_type not in PACKABLE:
@@ -124,5 +126,7 @@ def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     return model(
         input_ids=torch.tensor([list(chain.from_iterable(sequences))], device=model.device),
         position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),
+        # A mask of four dimensions is passed on as it is. With none, transformers builds one of pieces by pieces.
+        attention_mask=torch.ones(1, 1, 1, 1, dtype=torch.bool, device=model.device),
         folding=Folding.of(lengths, model.device),
     )[0][0, :pieces]

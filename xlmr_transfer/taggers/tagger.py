@@ -88,7 +88,7 @@ class Tagger:
 
         Args:
             name: A folder, such as a run's `best/`, or a Hub id.
-            precision: `float32`, `bfloat16`, or `auto` for bfloat16 where the hardware has it. An export keeps its own.
+            precision: `float32`, `bfloat16`, `float16`, or `auto` for what suits the hardware. An export keeps its own.
 
         Example:
             >>> Tagger.from_pretrained("dslim/bert-base-NER", precision="auto")

@@ -36,7 +36,7 @@ def load_checkpoint(path: Path, network: torch.nn.Module, optimizer: torch.optim
     sections: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
     for key, tensor in load_file(path).items():
         section, name = key.split("/")
-        sections[section][name] = tensor
+        sections[section][name] = tensor.clone()  # Windows cannot replace a file that is still mapped
     load_weights(network, sections.pop("weights"))
     losses = sections.pop("history")["losses"].tolist()
     state = {int(index): tensors for index, tensors in sections.items()}

@@ -10,7 +10,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.devices import own_accelerator, own_random_state
+from xlmr_transfer.devices import loss_scales, own_accelerator, own_random_state
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.processes import progress
 from xlmr_transfer.taggers.network import Network
@@ -49,12 +49,16 @@ def train(
     with own_accelerator() as accelerator, own_random_state(), bar:
         model, optimizer = accelerator.prepare(network, optimizer)
         for step in range(len(losses), len(plan)):
-            torch.manual_seed(step_seed(settings.seed, step, accelerator.process_index))
             mine = [examples[index] for index in plan[step][accelerator.process_index :: accelerator.num_processes]]
-            loss = _summed_loss(model, mine, examples[0]) / sum(lengths[index] for index in plan[step])
-            accelerator.backward(loss * accelerator.num_processes)  # the processes' gradients are averaged
-            norm = accelerator.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM)
-            if not math.isfinite(norm):
+            for scale in loss_scales(network.precision):
+                torch.manual_seed(step_seed(settings.seed, step, accelerator.process_index))
+                loss = _summed_loss(model, mine, examples[0]) / sum(lengths[index] for index in plan[step])
+                accelerator.backward(loss * scale * accelerator.num_processes)  # the processes' gradients are averaged
+                _unscale(model, scale)
+                if math.isfinite(accelerator.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM)):
+                    break
+                optimizer.zero_grad()
+            else:
                 raise UserError(
                     f"{title}: the loss or its gradient is not finite at step {step + 1}. "
                     "Lower --learning-rate (or --bilstm-learning-rate) or use --precision float32; "
@@ -85,6 +89,12 @@ def _make_optimizer(network: Network, settings: TrainingSettings) -> torch.optim
     if settings.optimizer == "sgd":
         return torch.optim.SGD(groups)
     return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
+
+
+def _unscale(model: torch.nn.Module, scale: int) -> None:
+    for weight in model.parameters():
+        if scale != 1 and weight.grad is not None:
+            weight.grad /= scale
 
 
 def _summed_loss(model: torch.nn.Module, batch: Sequence[Example], stand_in: Example) -> torch.Tensor:

@@ -35,7 +35,7 @@ class RunConfig(ReadOptions):
         head_learning_rate: The peak learning rate of the linear layer that gives the labels.
         batch_pieces: The number of subword pieces in one update, over all processes. It is 384 on a CPU.
         train_embeddings: Train the embedding matrix too, which is otherwise frozen.
-        precision: The number format of the model's products. `auto` is bfloat16 where the hardware has it.
+        precision: The number format of the model's products. `auto` is a 16-bit one where the hardware has it.
         seed: The seed of the training samples, the new layer's weights, the batches and dropout.
     """
 
