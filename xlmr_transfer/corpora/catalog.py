@@ -48,6 +48,7 @@ LANG_UK = GitHub("lang-uk", "lang-uk/ner-uk", "7772b45807453854883a8e6d23e4d1450
 NEREL = GitHub("nerel", "nerel-ds/NEREL", "8f07d3e410f322d5dbf6b68b13fbf4a4aa077fe9")
 CNEC = GitHub("cnec", "strakova/ner_tsd2016", "f387a616179a8a021b1c2ecb7a9d4e1b04d520f6")
 SSJ500K = GitHub("ssj500k", BSNLP.repository, BSNLP.commit)
+MASAKHANER = GitHub("masakhaner", "masakhane-io/masakhane-ner", "ba5843cd08aa491d5f96a5e809e71eb9ec461391")
 WIKIANN_ON_HUB, WIKIANN_COMMIT = "unimelb-nlp/wikiann", "f0a3be6dc5564c0cc4150bb660144800a1f539d4"
 
 # Universal NER has a repository for each treebank, and has relabelled them over time.
@@ -77,6 +78,8 @@ _NEREL_TYPES = {"PERSON": "PER", "ORGANIZATION": "ORG"} | dict.fromkeys(
 )
 _CNEC_TYPES = {"P": "PER", "G": "LOC", "I": "ORG", "M": "ORG", "A": "ADDRESS", "O": "ARTIFACT", "T": "TIME"}
 _SSJ500K_TYPES = {"per": "PER", "loc": "LOC", "org": "ORG", "misc": "MISC"}
+
+_MASAKHANER_FOLDERS = dict(ha="hau", ig="ibo", ny="nya", sn="sna", sw="swa", xh="xho", yo="yor", zu="zul")  # noqa: C408
 
 # Training and test topics are those of the 2019 shared task.
 _TOPICS = {
@@ -139,6 +142,11 @@ def _uner(treebank: str, splits: tuple[str, ...], lang: str, options: ReadOption
     source = GitHub(f"uner/UNER_{name}", f"UniversalNER/UNER_{name}", _UNER_COMMITS[name])
     files = {split: f"{lang}_{treebank.lower()}-ud-{_SPLIT_FILES[split]}.iob2" for split in splits}
     return _columns(source, files, lang, options, notes)
+
+
+def _masakhaner(lang: str, options: ReadOptions, notes: Notes) -> Splits:
+    files = {split: f"MasakhaNER2.0/data/{{lang}}/{name}.txt" for split, name in _SPLIT_FILES.items()}
+    return _columns(MASAKHANER, files, _MASAKHANER_FOLDERS[lang], options, notes)
 
 
 def _wikiann(lang: str, options: ReadOptions, notes: Notes) -> Splits:
@@ -278,6 +286,12 @@ CATALOG = {
         "unknown",
         partial(_renamed_columns, SSJ500K, "data/datasets/ssj500k/dev_ner.conllu", _SSJ500K_TYPES),
         "ssj500k (Krek and others, CLARIN.SI): Slovene of many genres, labelled by the corpus's annotators.",
+    ),
+    "masakhaner": Entry(
+        tuple(_MASAKHANER_FOLDERS),
+        "cc-by-nc-4.0",
+        _masakhaner,
+        "MasakhaNER 2.0 (Adelani et al. 2022): African news, labelled by Masakhane's annotators.",
     ),
     "starter": Entry(
         ("pl", "ru", "cs", "be", "en"),
