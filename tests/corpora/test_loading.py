@@ -9,15 +9,14 @@ ROW = "Anna B-PER\nśpi O\n\n"
 
 
 def test_a_corpus_with_no_split_is_divided_by_document_and_seed(tmp_path):
-    path = write(tmp_path, {"a.conll": ("-DOCSTART- O\n" + ROW * 3) * 20}) / "a.conll"
+    path = write(tmp_path, {"a.conll": "".join(f"-DOCSTART- O\n{n} O\n\n" + ROW * 2 for n in range(50))}) / "a.conll"
     corpus = load_corpus(path)
     documents = {split: set(rows["doc_id"]) for split, rows in corpus.items()}
-    assert {split: len(ids) for split, ids in documents.items()} == {"train": 14, "validation": 2, "test": 4}
-    assert len(set.union(*documents.values())) == 20
+    assert len(set.union(*documents.values())) == sum(map(len, documents.values())) == 50 < 2 * len(documents["train"])
     assert set(load_corpus(f"{path}@test")["test"]["doc_id"]) == documents["test"]
     assert set(load_corpus(path, seed=1)["test"]["doc_id"]) != documents["test"]
     assert load_corpus(f"{path}@dev", seed=1)["validation"]["id"][:] == load_corpus(path, seed=1)["validation"]["id"][:]
-    assert load_corpus(f"{path}:pl@all")["all"]["lang"][:] == ["pl"] * 60
+    assert load_corpus(f"{path}:pl@all")["all"]["lang"][:] == ["pl"] * 150
 
 
 def test_a_folder_takes_its_splits_from_the_file_names(tmp_path):

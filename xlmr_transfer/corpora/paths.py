@@ -16,7 +16,6 @@ from xlmr_transfer.corpora.readers.sheets import WORKBOOK_SUFFIXES
 from xlmr_transfer.corpora.readers.standoff import brat_beside, is_standoff, read_standoff, text_beside
 from xlmr_transfer.corpora.readers.webanno import is_webanno, read_webanno
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, Splits
-from xlmr_transfer.corpora.sampling import FEWEST_DOCUMENTS
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.languages import is_within
@@ -56,7 +55,7 @@ def read_path(path: Path, lang: str, options: ReadOptions, notes: Notes) -> Spli
             sentence.split = sentence.split or split
             if sentence.lang == UNKNOWN_LANGUAGE and languages[name]:
                 sentence.lang = languages[name]
-            if not sentence.doc_id and len(names) >= FEWEST_DOCUMENTS and not split:
+            if not sentence.doc_id and not split:
                 sentence.doc_id = name.as_posix()
             sentences.append(sentence)
     return _group(sentences)

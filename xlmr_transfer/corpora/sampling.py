@@ -2,25 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
 from xlmr_transfer.corpora.rows import Sentence, Splits, count_words
+from xlmr_transfer.digests import json_digest
 from xlmr_transfer.text.words import letters_only
 
-# With fewer documents than this, they are too coarse to sample or to split by.
-FEWEST_DOCUMENTS = 5
+# With fewer documents than this, they are too coarse to sample by.
+_FEWEST_DOCUMENTS = 5
 _MOST_REPEATS = 8
+_LONGEST_DOCUMENT = 100  # sentences. A longer one is a collection, such as a whole file
+_OPENING = 200  # characters: past a shared heading, and unchanged when a document is labelled further
+
+
+def _grouped(sentences: Sequence[Sentence]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        groups[sentence.lang, sentence.doc_id].append(index)
+    return list(groups.values())
 
 
 def documents(sentences: Sequence[Sentence]) -> list[list[int]]:
     """The indices of each document's sentences; each sentence alone if there are hardly any documents."""
-    groups = defaultdict(list)
-    for index, sentence in enumerate(sentences):
-        groups[sentence.lang, sentence.doc_id].append(index)
-    if len(groups) < FEWEST_DOCUMENTS:
-        return [[index] for index in range(len(sentences))]
-    return list(groups.values())
+    groups = _grouped(sentences)
+    return groups if len(groups) >= _FEWEST_DOCUMENTS else [[index] for index in range(len(sentences))]
+
+
+def lot(sentences: Iterable[Sentence], seed: int) -> float:
+    """A number from 0 to 1, drawn by the text's opening alone: not by its labels, its place or its neighbours."""
+    text = "".join(filter(str.isalnum, normalize("NFC", "".join(word for row in sentences for word in row.tokens))))
+    return int(json_digest([seed, text.casefold()[:_OPENING]])[:8], 16) / 16**8
 
 
 def sample(
@@ -47,14 +60,15 @@ def balanced(groups: Sequence[Sequence[Sentence]]) -> list[Sentence]:
 
 
 def split_by_document(sentences: Sequence[Sentence], seed: int) -> Splits:
-    """70% of the documents for training, 10% for development and 20% for testing, in the corpus's order."""
-    units = documents(sentences)
-    order = np.random.default_rng(seed).permutation(len(units))
-    shares = (0.1, 0.2) if len(units) >= 3 else ()
-    validation, test = [max(1, round(share * len(units))) for share in shares] or (0, 0)
-    parts = {"train": order[validation + test :], "validation": order[:validation], "test": order[validation:][:test]}
-    chosen = {split: sorted(index for unit in part for index in units[unit]) for split, part in parts.items()}
-    return {split: [sentences[index] for index in indices] for split, indices in chosen.items() if indices}
+    """About 70% for training, 10% for development and 20% for testing. A document keeps its split as a corpus grows."""
+    lots = {}
+    for group in _grouped(sentences):
+        for unit in [group] if len(group) <= _LONGEST_DOCUMENT else [[index] for index in group]:
+            lots |= dict.fromkeys(unit, lot((sentences[index] for index in unit), seed))
+    splits: Splits = {"train": [], "validation": [], "test": []}
+    for index, sentence in enumerate(sentences):
+        splits["train" if lots[index] < 0.7 else "validation" if lots[index] < 0.8 else "test"].append(sentence)
+    return {split: rows for split, rows in splits.items() if rows}
 
 
 def fingerprints(sentences: Iterable[Sentence]) -> set[str]:
