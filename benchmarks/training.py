@@ -46,7 +46,7 @@ def polish(split: str, words: int, seed: int = 0) -> list:
 
 
 def ours(sentences: list, epochs: int, precision: str, seed: int, folder: Path) -> tuple[EncoderNetwork, list[float]]:
-    network, times = EncoderNetwork.with_new_head(DEFAULTS.model, LABELS, seed), []
+    network, times = EncoderNetwork.with_head(DEFAULTS.model, LABELS, seed), []
     network.precision = precision
     settings = TransferConfig(seed=seed).training(epochs)
     train(network, sentences, settings, folder / "checkpoint", track=lambda _: times.append(time.monotonic()))
@@ -57,7 +57,7 @@ def trainer(
     sentences: list, epochs: int, precision: str, seed: int, folder: Path, batch: int, tuned: bool
 ) -> tuple[EncoderNetwork, list[float]]:
     """As transformers' own token-classification example sets it up. Tuned is frozen embeddings and length grouping."""
-    start, times = EncoderNetwork.with_new_head(DEFAULTS.model, LABELS, seed), []
+    start, times = EncoderNetwork.with_head(DEFAULTS.model, LABELS, seed), []
     config, tokenizer, head = start.model.config, start.tokenizer, start.model.classifier
     del start
     model = load_model(AutoModelForTokenClassification, DEFAULTS.model, config=config)[0]

@@ -1,4 +1,4 @@
-"""Russian as the donor: cognate replacement (M1) through six Slavic languages, beside the control."""
+"""Russian as the donor: cognate replacement (M1) through six Slavic languages, beside the control and the default."""
 
 from xlmr_transfer import TransferConfig
 from xlmr_transfer.cli.recipes import run_recipe
@@ -9,7 +9,7 @@ settings = TransferConfig(
     recipients=["slavicner:pl,bg,cs,sl,uk", "be"],
     unlabelled=["ntrex"],
     lexicons=["panslav"],  # it has no Bulgarian or Belarusian: their cognates are induced
-    methods=["cognates", "guarded"],
+    methods=["joint", "cognates", "guarded"],
     types=["PER", "LOC", "ORG"],
     development=["slavicner:bg,cs,pl,sl,uk", "uner:ru"],
     tests=[

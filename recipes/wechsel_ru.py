@@ -1,4 +1,4 @@
-"""Russian as the donor: iterative WECHSEL through six Slavic languages, beside the control."""
+"""Russian as the donor: iterative WECHSEL through six Slavic languages, beside the control and the default."""
 
 from xlmr_transfer import TransferConfig
 from xlmr_transfer.cli.recipes import run_recipe
@@ -8,7 +8,7 @@ settings = TransferConfig(
     # From most to least training data. Belarusian has none: it is edited, with no epoch after it.
     recipients=["slavicner:pl,bg,cs,sl,uk", "be"],
     unlabelled=["ntrex"],
-    methods=["wechsel", "guarded"],
+    methods=["joint", "wechsel", "guarded"],
     types=["PER", "LOC", "ORG"],
     development=["slavicner:bg,cs,pl,sl,uk", "uner:ru"],
     tests=[

@@ -30,7 +30,7 @@ SETTINGS = TrainingSettings(epochs=2, learning_rate=1e-3, head_learning_rate=1e-
 
 def train_and_tag(encoder, folder):
     """Leaves the last checkpoint in `folder`, and returns what this process saw."""
-    network = EncoderNetwork.with_new_head(encoder, LABELS, seed=0)
+    network = EncoderNetwork.with_head(encoder, LABELS, seed=0)
     rows = to_dataset(SENTENCES[:5])
     # Untrained, so that the tags are not all O.
     in_one_batch = Tagger(network).tag_corpus(rows)

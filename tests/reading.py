@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from itertools import product
 
 import openpyxl
 
@@ -50,3 +51,11 @@ def pairs(corpus):
         " ".join(word if tag == "O" else f"{word}/{tag}" for word, tag in zip(row.tokens, row.tags, strict=True))
         for row in corpus.split("all")
     ]
+
+
+_WORDS = ["".join(letters) for letters in product("aeiouy", "bdklmnprstw", "aeiouy", "bdklmnprstw")]
+
+
+def labels(count, name="Kraków B-ORG", first=0):
+    """Distinct sentences in CoNLL, each with a name: by default, under a type that the donors would never give it."""
+    return "".join(f"{word} O\n{name}\n\n" for word in _WORDS[first : first + count])

@@ -111,9 +111,9 @@ def read_json(path: Path) -> Any:
 
 
 def read_versioned(path: Path, version: int) -> dict[str, Any]:
-    """One of our JSON files, less the `format` that it has been checked for."""
+    """One of our JSON files, of any `format` up to `version`, less that key."""
     content = read_json(path)
-    if not isinstance(content, dict) or content.pop("format", None) != version:
+    if not isinstance(content, dict) or content.pop("format", None) not in range(1, version + 1):
         raise UserError(f"{path} is no file of ours of format {version}. If it is newer, upgrade xlmr_transfer.")
     return content
 

@@ -16,7 +16,7 @@ def test_the_share_dropped_and_the_mean_are_right_and_the_seed_decides():
 
 
 def test_attention_in_training_is_that_of_tagging_but_for_dropout(tiny_encoder):
-    network, windows = EncoderNetwork.with_new_head(tiny_encoder, ["O", "B-X", "I-X"], 0), [[5, 6, 7, 8], [9], [10, 11]]
+    network, windows = EncoderNetwork.with_head(tiny_encoder, ["O", "B-X", "I-X"], 0), [[5, 6, 7, 8], [9], [10, 11]]
     tagging = network.eval()(windows)
     assert not torch.allclose(network.train()(windows), tagging, atol=1e-5)
     for module in network.modules():

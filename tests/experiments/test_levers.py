@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.planning import arms_of
-from tests.reading import write
+from tests.reading import labels, write
 from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, UserError, transfer
 from xlmr_transfer.corpora.names import CorpusName
@@ -21,7 +21,7 @@ def config(tiny_encoder, tmp_path):
 
 def test_the_methods_follow_from_what_the_user_has(config):
     assert list(arms_of(config, recipients=["be"])) == ["control"]
-    assert list(arms_of(config)) == ["control", "joint"]
+    assert list(arms_of(config)) == ["control", "donors", "joint"]
 
 
 @pytest.mark.parametrize(("sentences", "epochs"), [(20_000, 3), (3000, 12), (100, 20)])
@@ -35,12 +35,13 @@ def test_joint_training_goes_on_from_the_donors_and_repeats_a_few_recipient_sent
     arms = arms_of(config, recipients=["starter:ru,cs"], recipient_words=100)
     assert arms["joint"].parents[0].title == "donor"
     repeats = Counter((row.lang, row.id) for row in arms["joint"].sentences)
-    assert {(lang, times) for (lang, _), times in repeats.items()} == {("pl", 1), ("ru", 4), ("cs", 4)}
+    assert {(lang, times) for (lang, _), times in repeats.items()} == {("pl", 1), ("ru", 30), ("cs", 30)}
 
 
 def test_parallel_text_is_projected_from_the_three_nearest_labelled_languages(config):
     run = transfer(replace(config, donors=["starter:en,pl,cs"], parallel=["starter"], parallel_sentences=20))
-    assert list(run.results.selection) == ["control", "joint", "projection"]
+    assert list(run.results.selection) == ["control", "donors", "joint", "projection"]
+    assert [rung["against"] for rung in run.results.ladder] == [None, "donors", "joint"]
     assert any(remark.startswith("Projection into be. Sources: ru, pl, cs.") for remark in run.results.remarks)
     assert "One sentence's links and votes" in run.report.read_text()
 
@@ -53,7 +54,7 @@ def test_what_would_go_unused_is_said(config):
     ]
     assert "unlabelled" not in [part["role"] for part in data.described]
     with pytest.raises(UserError, match="--parallel has no text in a language of --recipients"):
-        TransferData(replace(config, parallel=["nowhere"]))
+        TransferData(replace(config, parallel=["starter"], recipients=["mk"]))
 
 
 def test_each_recipient_gets_the_parallel_text_that_has_it(config, tmp_path):
@@ -63,16 +64,12 @@ def test_each_recipient_gets_the_parallel_text_that_has_it(config, tmp_path):
     assert [(text.target, len(text.lines)) for text in data.parallel] == [("be", 140), ("rue", 1)]
 
 
-def names(word, count):
-    return "".join(f"{word} B-PER\nz{'a' * n} O\n\n" for n in range(count))
-
-
-@pytest.mark.parametrize(("sentences", "chooser", "trained_on"), [(600, "mine.conll", 420), (100, "donor.conll", 80)])
-def test_files_of_no_named_language_are_not_taken_for_one(tmp_path, sentences, chooser, trained_on):
-    write(tmp_path, {"donor.conll": names("Jan", 600), "mine.conll": names("Ivan", sentences)})
+@pytest.mark.parametrize(("sentences", "chooser"), [(100, "mine.conll (cross-validated)"), (20, "donor.conll")])
+def test_files_of_no_named_language_are_not_taken_for_one(tmp_path, sentences, chooser):
+    write(tmp_path, {"donor.conll": labels(1000, first=100), "mine.conll": labels(sentences)})
     data = TransferData(TransferConfig(donors=[tmp_path / "donor.conll"], recipients=[tmp_path / "mine.conll"]))
     assert [part.corpus for part in data.development] == [chooser]
-    assert len(data.recipients[0].labelled) == trained_on
+    assert len(data.recipients[0].labelled) == sentences
 
 
 def test_a_corpus_in_both_roles_has_one_say(config):

@@ -92,9 +92,10 @@ def test_an_encoder_learns_from_a_finished_tagger_and_is_shown_beside_it(config,
 def test_a_finished_control_is_scored_under_its_renamed_types_and_is_called_a_copy(config, tiny_encoder, tmp_path):
     gold = write(tmp_path, {"gold": "Anna B-WHO\nśpi O\n"}) / "gold"
     changes = {"methods": ["xlmr"], "model": tiny_encoder, "development": [f"{gold}:pl"], "map_types": ["PER=WHO"]}
+    changes["arm"] = "control"
     run = train_on_projection(replace(config, **changes))
     assert run.results.selection["control"] == 1
-    card = (run.best / "README.md").read_text()
+    card = (run.folder / "control/README.md").read_text()
     assert "A copy of tagger" in card and "bi-LSTM" not in card and "No cs labels took part" in card
     corpus = (run.folder / "projected" / "cs" / "train.parquet").read_bytes()
     with pytest.raises(UserError, match="--overwrite"):
@@ -136,7 +137,7 @@ def test_a_line_that_holds_a_scored_sentence_is_not_projected(config, tmp_path):
         ({"taggers": []}, "no labels to project"),
         ({"taggers": ["model"]}, "needs its language"),
         ({"taggers": ["model:de"]}, "none of the source languages"),
-        ({"parallel": ["nowhere"]}, r"no nowhere\.cs"),
+        ({"parallel": ["nowhere"]}, "there is no nowhere"),
         ({"pretokenized": False}, "--pretokenized"),
         ({"links": ["links:cs"]}, "cs is none of pl"),
         ({"types": ["GENE"]}, "none of the types"),

@@ -122,7 +122,7 @@ def test_the_study_scores_every_method_beside_the_control(tiny_encoder, tmp_path
     flags = ["--demo", "--model", tiny_encoder, "--vectors", tiny_encoder, "--output-dir", str(tmp_path)]
     monkeypatch.setattr("sys.argv", ["study", *flags, "--donor-epochs", "1", "--recipient-epochs", "1"])
     recipe = runpy.run_path(str(Path(__file__).parents[2] / "recipes" / "surgery_study.py"), run_name="__main__")
-    arms = ["control", *recipe["settings"].methods]
+    arms = ["control", "donors", *recipe["settings"].methods]
     assert list(Results.load(tmp_path / "pl" / "results.json").tests["starter"]["be"]) == arms
     rows = [line.split("|")[1].strip() for line in capsys.readouterr().out.splitlines() if line.startswith("|")]
     assert rows[2:] == arms

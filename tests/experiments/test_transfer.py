@@ -8,6 +8,7 @@ from filelock import FileLock
 from safetensors.torch import load_file
 from transformers import AutoModelForTokenClassification
 
+from tests.reading import labels
 from tests.tiny import tiny_settings
 from xlmr_transfer import TransferConfig, UserError, load_corpus, transfer
 from xlmr_transfer.corpora.readers.starter import read_starter
@@ -121,22 +122,18 @@ def test_a_second_run_on_the_folder_is_turned_away(config):
         transfer(config)
 
 
-def test_a_users_own_data_is_divided_and_none_of_it_has_two_roles(config, tmp_path):
+def test_a_dataset_object_is_a_donor_and_a_small_file_is_learnt_whole(config, tmp_path):
     polish = load_corpus("starter:pl")["train"]
     (tmp_path / "few.conll").write_text("".join(f"Олег B-PER\nз{'а' * n} O\n\n" for n in range(20)))
     config = replace(config, donors=[polish], recipients=[f"{tmp_path / 'few.conll'}:uk"], unlabelled=[], methods=[])
     sizes = [(part["role"], part["corpus"], part["sentences"]) for part in transfer(config).results.data]
-    assert sizes == [
-        ("development", "few.conll", 2),
-        ("test", "few.conll", 4),
-        ("donor", "dataset", 112),
-        ("recipient", "few.conll", 14),
-    ]
+    assert (sizes[0], sizes[-1]) == (("development", "few.conll (cross-validated)", 20), ("recipient", "few.conll", 20))
+    assert sizes[1][:2] == ("donor", "dataset") and len(sizes) == 3
 
 
 def test_the_nearest_language_stands_in_for_missing_or_scant_development_labels(tmp_path):
     (few := tmp_path / "few.conll").write_text("".join(f"Ján B-PER\nz{'a' * n} O\n\n" for n in range(20)))
-    (many := tmp_path / "many.conll").write_text("".join(f"Jan B-PER\nk{'o' * n} O\n\n" for n in range(600)))
+    (many := tmp_path / "many.conll").write_text(labels(1000))
     data = TransferData(TransferConfig(donors=[f"{many}:en,cs,ru"], recipients=[f"{few}:sk", "be"]))
     assert [part.lang for part in data.development] == ["cs", "ru"]
     assert [remark.partition(", ")[0] + remark[-5:] for remark in data.remarks] == [

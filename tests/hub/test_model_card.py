@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from tests.hub_stand_in import WRITE_TOKEN
 from tests.tiny import tiny_settings
-from xlmr_transfer import TransferConfig, transfer
+from xlmr_transfer import TransferConfig, UserError, transfer
 from xlmr_transfer.cli.flags import Parser, add_settings, apply_settings
 from xlmr_transfer.experiments.runs.command import command_line
 from xlmr_transfer.hub.model_card import Base, model_card
@@ -129,6 +129,9 @@ def test_new_results_refresh_the_card_and_the_same_results_keep_a_users_edits(ti
     (best / "README.md").write_text("mine")
     transfer(config)
     assert (best / "README.md").read_text() == "mine"
+    with pytest.raises(UserError, match="was changed after"):
+        transfer(replace(config, test_words=9999, arm=None))
+    (best / "README.md").unlink()
     transfer(replace(config, test_words=9999, arm=None))
     assert all("--test-words 9999" in (tmp_path / name / "README.md").read_text() for name in ("best", "control"))
     assert (best / "model.safetensors").stat().st_mtime_ns == written

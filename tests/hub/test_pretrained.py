@@ -37,7 +37,7 @@ def test_no_architecture_gets_an_empty_tokenizer(tmp_path, kind):
 def test_weights_under_other_names_are_refused(encoder):
     weights = load_file(encoder / "model.safetensors")
     save_file({f"wrapped.{name}": weight.clone() for name, weight in weights.items()}, encoder / "model.safetensors")
-    for load in (lambda name: EncoderNetwork.with_new_head(name, LABELS, 0), lambda name: load_model(AutoModel, name)):
+    for load in (lambda name: EncoderNetwork.with_head(name, LABELS, 0), lambda name: load_model(AutoModel, name)):
         with pytest.raises(UserError, match=r"do not fit its config\.json.*embeddings\."):
             load(str(encoder))
 
@@ -46,7 +46,7 @@ def test_weights_of_other_shapes_are_refused(encoder):
     settings = json.loads((encoder / "config.json").read_text())
     (encoder / "config.json").write_text(json.dumps(settings | {"intermediate_size": 8}))
     with pytest.raises(UserError, match=r"lacks 3 .*intermediate"):
-        EncoderNetwork.with_new_head(str(encoder), LABELS, 0)
+        EncoderNetwork.with_head(str(encoder), LABELS, 0)
 
 
 def test_a_tokenizer_that_is_only_a_sentencepiece_file_opens(encoder):
@@ -57,7 +57,7 @@ def test_a_tokenizer_that_is_only_a_sentencepiece_file_opens(encoder):
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=lines, model_writer=file, vocab_size=200, num_threads=1, minloglevel=2
         )
-    text, tokenizer = "Anna mieszka w Krakowie", EncoderNetwork.with_new_head(str(encoder), LABELS, 0).tokenizer
+    text, tokenizer = "Anna mieszka w Krakowie", EncoderNetwork.with_head(str(encoder), LABELS, 0).tokenizer
     assert tokenizer.tokenize(text) == sentencepiece.SentencePieceProcessor(str(path)).encode(text, out_type=str)
 
 

@@ -132,14 +132,13 @@ def test_an_encoder_with_no_head_is_refused(tiny_encoder):
         Tagger.from_pretrained(tiny_encoder)
 
 
-def test_a_new_head_depends_on_its_seed_and_not_on_the_old_head(tagger, tmp_path):
-    tagger.save_pretrained(tmp_path)
+def test_a_new_head_depends_on_its_seed(tiny_encoder):
     first, again, other = (
-        EncoderNetwork.with_new_head(str(tmp_path), LABELS, seed).model.classifier.weight for seed in (0, 0, 1)
+        EncoderNetwork.with_head(tiny_encoder, LABELS, seed).model.classifier.weight for seed in (0, 0, 1)
     )
     assert torch.equal(first, again)
     assert not torch.equal(first, other)
-    assert EncoderNetwork.with_new_head(str(tmp_path), LABELS[:3], seed=0)([[4, 5]]).shape == (2, 3)
+    assert EncoderNetwork.with_head(tiny_encoder, LABELS[:3], seed=0)([[4, 5]]).shape == (2, 3)
 
 
 def test_a_lone_quotation_mark_is_no_entity_and_no_part_of_one():

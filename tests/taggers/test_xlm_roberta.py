@@ -20,7 +20,7 @@ CASES = [
 def test_a_briefly_trained_xlm_roberta_gives_whole_names_in_the_stock_pipeline_and_in_ours(tmp_path, request):
     folder = tmp_path / "model"
     request.addfinalizer(lambda: shutil.rmtree(folder, ignore_errors=True))  # a gigabyte, which pytest would keep
-    network = EncoderNetwork.with_new_head("FacebookAI/xlm-roberta-base", label_names(["PER", "LOC", "ORG"]), seed=0)
+    network = EncoderNetwork.with_head("FacebookAI/xlm-roberta-base", label_names(["PER", "LOC", "ORG"]), seed=0)
     network.precision = "auto"
     sentences = [row for lang in ("ru", "be") for row in read_starter(lang)["train"] if row.spans]
     # Long enough that each piece of both names is sure of its tag, whatever the CPU rounds.

@@ -19,7 +19,7 @@ from xlmr_transfer.training.plan import plan_batches, suited_batch
 
 @pytest.fixture
 def fresh(tiny_encoder):
-    return lambda: EncoderNetwork.with_new_head(tiny_encoder, LABELS, seed=0)
+    return lambda: EncoderNetwork.with_head(tiny_encoder, LABELS, seed=0)
 
 
 def planned(network):
@@ -85,7 +85,7 @@ def test_a_batch_grows_only_on_a_card_and_with_the_corpus(monkeypatch, gigabytes
 
 def test_two_processes_train_and_tag_as_one_does(tmp_path):
     encoder = save_tiny_encoder(tmp_path / "encoder", dropout=0.0)
-    sizes = {len(batch) for batch in planned(EncoderNetwork.with_new_head(encoder, LABELS, seed=0))}
+    sizes = {len(batch) for batch in planned(EncoderNetwork.with_head(encoder, LABELS, seed=0))}
     assert {1, 3} <= sizes  # a process with nothing to do, and an uneven split
     one, two = tmp_path / "one", tmp_path / "two"
     two.mkdir()

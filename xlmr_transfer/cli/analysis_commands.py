@@ -37,10 +37,11 @@ def register(commands: Any) -> None:
 
 
 def report(arguments: Namespace) -> None:
-    """Write a run's HTML report again, or one that compares runs, and print its path."""
-    from xlmr_transfer.report.runs import write_report
+    """Write a run's HTML report again; or print how later runs differ from the first, and with -o write a page."""
+    from xlmr_transfer.report.runs import differences, write_report
 
-    print(write_report(arguments.runs, arguments.output))
+    is_table = len(arguments.runs) > 1 and arguments.output is None
+    print(differences(arguments.runs) if is_table else write_report(arguments.runs, arguments.output))
 
 
 def inspect(arguments: Namespace) -> None:

@@ -61,8 +61,9 @@ def evaluate(arguments: Namespace) -> None:
     options = apply_settings(ReadOptions(), arguments)
     corpora = open_corpora([arguments.corpus], options)
     from xlmr_transfer.evaluation import models
+    from xlmr_transfer.hub.ancestry import read_learnt
 
-    scores = models.evaluate(open_tagger(arguments), corpora, options.types)
+    scores = models.evaluate(open_tagger(arguments), corpora, options.types, read_learnt(arguments.model))
     if is_main_process():
         print_scores(scores, as_json=arguments.json)
 

@@ -42,7 +42,7 @@ def _add_run_flags(parser: argparse.ArgumentParser, config: RunConfig) -> None:
 
 
 def train(arguments: argparse.Namespace) -> None:
-    """Train a tagger from donor corpora, and compare each method with the control."""
+    """Train a tagger from donor corpora, or go on from a finished one, and report which step helped."""
     run_with_flags(TransferConfig(), arguments)
 
 

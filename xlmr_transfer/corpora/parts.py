@@ -12,6 +12,7 @@ from xlmr_transfer.corpora.loading import Corpus
 from xlmr_transfer.corpora.rows import Sentence, count_words
 from xlmr_transfer.corpora.sampling import sample, without
 from xlmr_transfer.digests import json_digest
+from xlmr_transfer.text.words import letters_only
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,8 @@ class Part:
     hub_id: str | None = None
     always_whole: bool = False
     overlapping: int = 0  # sentences left out because they are scored
+    # If it is cross-validated: the fingerprints of each fold, which is tagged by a model that has not learnt it.
+    folds: Sequence[set[str]] = ()
 
     @cached_property
     def digest(self) -> str:
@@ -59,6 +62,12 @@ class Part:
         if (dropped := len(self.sentences) - len(kept)) and not quietly:
             logger.info("%s: %d sentences left out, since they are also scored", self.name, dropped)
         return replace(self, sentences=kept, overlapping=dropped)
+
+    def fold(self, number: int) -> "Part":
+        """The sentences of one fold, as a plain part. A part with no folds is in all of them."""
+        held = self.folds[number] if number < len(self.folds) else set()
+        rows = [row for row in self.sentences if not self.folds or letters_only(row.tokens) in held]
+        return replace(self, sentences=rows, folds=())
 
     def sampled(self, words: int | None, seed: int, *, whole_documents: bool = False) -> "Part":
         return replace(self, sentences=sample(self.sentences, words, seed, whole_documents=whole_documents))

@@ -56,6 +56,10 @@ def types_of(sentences: Iterable[Sentence]) -> list[str]:
     return sorted(set(chain.from_iterable(named)) - {OUTSIDE})
 
 
+def count_entities(sentences: Iterable[Sentence]) -> int:
+    return sum(len(sentence.spans) for sentence in sentences)
+
+
 def count_words(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.tokens) for sentence in sentences)
 

@@ -2,23 +2,30 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from xlmr_transfer.corpora.loading import Corpus, keep_types
 from xlmr_transfer.corpora.parts import Part
-from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.corpora.paths import usual_split_name
+from xlmr_transfer.corpora.rows import Sentence, count_entities
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.evaluation.error_analysis import analyse
 from xlmr_transfer.evaluation.tables import Predictions, score_part, scored_types
+from xlmr_transfer.hub.ancestry import mark
 from xlmr_transfer.taggers.tagger import Tagger
 
 logger = logging.getLogger(__name__)
 
 
-def evaluate(tagger: Tagger, corpora: Sequence[Corpus], types: Sequence[str] = ()) -> dict[str, Any]:
-    """Entity scores on the test split or a whole file, over `types`, or else those that model and corpus know."""
-    part = _as_part(corpora, [row for corpus in corpora for row in corpus.scored()])
+def evaluate(
+    tagger: Tagger, corpora: Sequence[Corpus], types: Sequence[str] = (), learnt: Collection[str] = ()
+) -> dict[str, Any]:
+    """Entity scores on the test split or a whole file, over `types`, or else those that model and corpus know.
+
+    `learnt` has the marks of the model's training sentences.
+    """
+    part = _as_part(corpora, [row for corpus in corpora for row in _unlearnt(corpus, learnt)])
     types = _settle_types(part, tagger.types, types)
     return score_part(part, _spans(tagger, part, types), types)[0]
 
@@ -36,6 +43,24 @@ def compare_errors(
     types = _settle_types(part, shared, types)
     predictions = {name: _spans(tagger, part, types) for name, tagger in taggers.items()}
     return analyse(keep_types(sentences, types), predictions, seen)
+
+
+def _unlearnt(corpus: Corpus, learnt: Collection[str]) -> list[Sentence]:
+    """A training split that is asked for by name is scored whole: nobody takes that for a test."""
+    rows = corpus.scored()
+    new = [row for row in rows if mark(row) not in learnt] if learnt else rows
+    if len(new) == len(rows):
+        return rows
+    if usual_split_name(corpus.name.split) == "train":
+        logger.warning("%s: the model learnt from these sentences, so this is no test score", corpus.name)
+        return rows
+    if not count_entities(new):
+        raise UserError(
+            f"the model learnt from the labelled sentences of {corpus.name}, so they cannot test it. "
+            "Its run's report has a held-out score; or give other sentences."
+        )
+    logger.warning("%s: %d × sentence that the model learnt from, not scored", corpus.name, len(rows) - len(new))
+    return new
 
 
 def _as_part(corpora: Sequence[Corpus], sentences: list[Sentence]) -> Part:

@@ -27,6 +27,10 @@ def escaped(text: object) -> str:
     return html.escape(_MARKUP.sub(r"\\\g<0>", one_line(text)), quote=False)
 
 
+def unescaped(markdown: str) -> str:
+    return re.sub(r"\\(.)", r"\1", html.unescape(markdown.strip()))
+
+
 def table(rows: Iterable[Sequence[object]]) -> str:
     return markdown([[escaped(cell) for cell in row] for row in rows])
 

@@ -3,24 +3,28 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from huggingface_hub import EvalResult, ModelCardData
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from jinja2 import Environment, StrictUndefined
 
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.errors import UserError
 from xlmr_transfer.hub import card_text
-from xlmr_transfer.hub.card_text import is_hub_id, language_codes, one_line, without_folders, without_tokens
-from xlmr_transfer.hub.licences import card_fields, strictest
-from xlmr_transfer.scoring.results import MEAN, Results, Table, bsnlp_rows, table_rows
+from xlmr_transfer.hub.card_text import is_hub_id, language_codes, one_line, unescaped, without_folders, without_tokens
+from xlmr_transfer.hub.licences import card_fields, identifier, strictest
+from xlmr_transfer.hub.model_files import CARD_FILE, model_file
+from xlmr_transfer.scoring.results import MEAN, Results, Table, bsnlp_rows, ladder_rows, table_rows
 
 _TEMPLATE = Path(__file__).with_name("model_card.md.jinja")
 _TASK = "token-classification"
 _STARTER = "starter"
 _STARTER_TABLE = re.compile(rf"{_STARTER}(@\w+)?( \(\d+\))?")
 _SCORED_ROLES = ("development", "test")
+_INHERITED = "parent's "
 _DATA_COLUMNS = ("role", "corpus", "lang", "licence", "sentences", "words")
 
 
@@ -76,6 +80,7 @@ def model_card(
         arm=arm,
         results=results,
         descriptions=descriptions,
+        ladder_rows=ladder_rows(results.ladder) if arm == results.best and len(results.ladder) > 1 else [],
         score_tables=list(_score_tables(tests)),
         data_rows=[_DATA_COLUMNS, *([row[column] or "" for column in _DATA_COLUMNS] for row in results.data)],
         licence=metadata.license_name or metadata.license,
@@ -83,6 +88,27 @@ def model_card(
         versions=[f"{name} {results.environment[name]}" for name in ("xlmr-transfer", "transformers", "torch")],
     )
     return without_tokens(card)
+
+
+def inherited_data(model: str) -> list[dict[str, Any]]:
+    """What a model's card says that it learnt from, as rows for the card of a model that goes on from it."""
+    text = ""
+    with suppress(UserError):
+        text = model_file(model, CARD_FILE).read_text(encoding="utf-8")
+    card = ModelCard(text, ignore_metadata_errors=True)
+    section = card.text.partition("\n## Data\n")[2].partition("\n## ")[0]
+    lines = [list(map(unescaped, re.split(r"(?<!\\)\|", line)[1:-1])) for line in section.splitlines()]
+    cells = [dict(zip(_DATA_COLUMNS, line, strict=True)) for line in lines if len(line) == len(_DATA_COLUMNS)][2:]
+    rows = [
+        row
+        | {name: int(row[name]) if row[name].isdigit() else None for name in ("sentences", "words")}
+        | {"hub_id": row["corpus"] if row["corpus"] in (card.data.get("datasets") or ()) else None}
+        for row in cells
+        if row["role"] not in _SCORED_ROLES
+    ]
+    itself = ["model", without_folders(model), "", identifier(card.data.get("license")), None, None]
+    rows.append(dict(zip(_DATA_COLUMNS, itself, strict=True)))
+    return [row | {"role": f"{_INHERITED}{row['role'].removeprefix(_INHERITED)}", "overlapping": 0} for row in rows]
 
 
 def _examples(languages: Sequence[str]) -> dict[str, str]:

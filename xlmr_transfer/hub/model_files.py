@@ -11,6 +11,7 @@ from xlmr_transfer.files import read_json
 from xlmr_transfer.ownership import is_ours, updating
 
 CARD_FILE, EDITS_FILE, ORIGIN_FILE = "README.md", "edits.parquet", "origin.json"
+LEARNT_FILE = "learnt.json"
 WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors|model(_\w+)?\.onnx")
 # The names of the files that decide what loads. None may be left over from another model.
 LOADED = re.compile(
@@ -56,13 +57,14 @@ def revision(name: str) -> str:
 
 def read_companions(folder: Path) -> dict[str, bytes]:
     """What travels with a model though transformers does not save it. A later run may replace the folder."""
-    return {name: (folder / name).read_bytes() for name in (CARD_FILE, EDITS_FILE) if (folder / name).is_file()}
+    paths = [folder / name for name in (CARD_FILE, EDITS_FILE, LEARNT_FILE)]
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
 def save_model(save: Callable[[Path], None], companions: dict[str, bytes], folder: Path) -> None:
     """Write a model in the place of any that lay in the folder. Files that are no part of a model stay."""
     outdated = [path.name for path in folder.glob("*") if LOADED.fullmatch(path.name)]
-    outdated += [name for name in (CARD_FILE, ORIGIN_FILE) if is_ours(folder / name)]
+    outdated += [name for name in (CARD_FILE, ORIGIN_FILE, LEARNT_FILE) if is_ours(folder / name)]
     with updating(folder, outdated) as draft:
         save(draft)
         for name, content in companions.items():

@@ -7,7 +7,7 @@ from typing import Any
 from xlmr_transfer.files import read_versioned, write_json
 
 DETAILS_FILE = "details.json"
-FORMAT = 1
+FORMAT = 2  # format 1 has no `held_out`
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Details:
     sentences: list[dict[str, Any]] = field(default_factory=list)  # lang, tokens, and spans by arm and for `gold`
     edits: dict[str, dict[str, Any]] = field(default_factory=dict)  # by arm: counts by language, and a sample
     projection: dict[str, Any] | None = None
+    # By language and by a digest of each sentence that the best model has not learnt: its document's number, its
+    # entities and the model's. Two runs are compared on those that they share.
+    held_out: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
+    types: list[str] = field(default_factory=list)  # that those sentences are scored on
 
     def save(self, path: Path) -> None:
         write_json(path, {"format": FORMAT} | asdict(self), indent=None)

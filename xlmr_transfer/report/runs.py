@@ -10,10 +10,11 @@ from xlmr_transfer.hub.contents import REPORT_FILE, RESULTS_FILE
 from xlmr_transfer.ownership import updating
 from xlmr_transfer.report import plots, projection
 from xlmr_transfer.report.details import DETAILS_FILE, Details
+from xlmr_transfer.report.differences import NOTHING_SHARED, difference_rows
 from xlmr_transfer.report.highlights import compared
 from xlmr_transfer.report.pages import render
 from xlmr_transfer.scoring.error_types import KINDS
-from xlmr_transfer.scoring.results import MEAN, Results, bsnlp_rows
+from xlmr_transfer.scoring.results import MEAN, Results, bsnlp_rows, markdown
 from xlmr_transfer.unrecorded import is_our_page
 
 
@@ -76,11 +77,20 @@ def _verdict(results: Results) -> dict[str, Any]:
     }
 
 
-def _comparison(folders: Sequence[Path]) -> Iterator[str]:
+def differences(folders: Sequence[Path]) -> str:
+    rows = difference_rows(folders, _names(folders))
+    return markdown(rows) if rows else NOTHING_SHARED
+
+
+def _names(folders: Sequence[Path]) -> list[str]:
     if missing := next((folder for folder in folders if not (folder / RESULTS_FILE).is_file()), None):
         raise UserError(f"{missing} has no {RESULTS_FILE}. Give the folder of a finished run.")
     names = [folder.resolve().name for folder in folders]
-    names = names if len(set(names)) == len(names) else list(map(str, folders))
+    return names if len(set(names)) == len(names) else list(map(str, folders))
+
+
+def _comparison(folders: Sequence[Path]) -> Iterator[str]:
+    names = _names(folders)
     runs = {name: Results.load(folder / RESULTS_FILE) for name, folder in zip(names, folders, strict=True)}
     tables = {}
     for corpus in dict.fromkeys(corpus for results in runs.values() for corpus in results.tests):
@@ -90,4 +100,4 @@ def _comparison(folders: Sequence[Path]) -> Iterator[str]:
             {lang: next(iter(row.values()))["support"] for lang, row in table.items()} for table in having.values()
         ]
         tables[corpus] = {"runs": having, "languages": languages, "alike": supports.count(supports[0]) == len(supports)}
-    return render("comparison", title="Runs compared", runs=runs, tables=tables)
+    return render("comparison", title="Runs compared", runs=runs, tables=tables, shared=difference_rows(folders, names))

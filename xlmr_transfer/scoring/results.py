@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from xlmr_transfer.files import read_versioned, write_json
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no ladder and no advice
 MEAN = "mean"
 
 # language (or MEAN) -> arm -> scores. All but the control's have a `difference` from it, with its interval.
 Table = dict[str, dict[str, dict[str, Any]]]
+
+
+class Step(StrEnum):
+    """What a user can bring, in the order of the ladder."""
+
+    DONORS = "the donors alone"
+    LABELS = "your labels"
+    PARALLEL = "parallel text"
+    RAW = "raw text"
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,9 @@ class Results:
     environment: dict[str, Any]
     stages: list[dict[str, Any]]
     remarks: list[str] = field(default_factory=list)
+    # For each step: its `arm`, the arm that it is set `against`, and by corpus its `f1` and `difference`.
+    ladder: list[dict[str, Any]] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
         write_json(path, {"format": FORMAT} | _rounded(asdict(self)))
@@ -45,16 +58,21 @@ class Results:
         if len(self.selection) == 1:
             return f"F1 on development data: {100 * self.selection[self.best]:.1f}."
         scores = ", ".join(f"{arm} {100 * score:.1f}" for arm, score in self.selection.items())
+        if self.selection[self.best] < max(self.selection.values()):
+            return f"Handed over: {self.best}. On development data: {scores}."
         return f"Best on development data: {self.best} ({scores})."
 
     def summary(self) -> str:
-        """The test tables in Markdown, then the verdict."""
+        """In Markdown: the test tables, the ladder, the verdict, and what to try next."""
         tables = []
         for name, table in self.tests.items():
             tables.append(f"{name}: entity F1\n\n{markdown(table_rows(table))}")
             if rows := bsnlp_rows(table):
                 tables.append(f"{name}: BSNLP F, strict / relaxed exact / relaxed partial\n\n{markdown(rows)}")
-        return "\n\n".join([*tables, *self.remarks, self.verdict()])
+        if len(self.ladder) > 1:
+            tables.append(f"What helped: entity F1, and each step's gain\n\n{markdown(ladder_rows(self.ladder))}")
+        advice = ["\n- ".join(["To try next:", *self.advice])] if self.advice else []
+        return "\n\n".join([*tables, *self.remarks, self.verdict(), *advice])
 
 
 def _rounded(value: Any) -> Any:
@@ -83,6 +101,16 @@ def table_rows(table: Table) -> list[list[str]]:
                 row.append(show_difference(scores["difference"]))
         rows.append(row)
     return [header, *rows]
+
+
+def ladder_rows(ladder: Sequence[dict[str, Any]]) -> list[list[str]]:
+    """Steps by corpora, under a header."""
+    rows = [["step", "arm", *(cell for corpus in ladder[0]["scores"] for cell in (corpus, "gain [95%]"))]]
+    for rung in ladder:
+        rows.append([f"+ {rung['step']}" if rung["against"] else rung["step"], rung["arm"]])
+        for scores in rung["scores"].values():
+            rows[-1] += [f"{100 * scores['f1']:.1f}", show_difference(scores["difference"]) if rung["against"] else ""]
+    return rows
 
 
 def bsnlp_rows(table: Table) -> list[list[str]]:

@@ -10,8 +10,12 @@ from xlmr_transfer.devices import autocast
 from xlmr_transfer.encoding.packing import encode_windows
 from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.hub.pretrained import load_config, load_model, load_tokenizer
+from xlmr_transfer.hub.pretrained import load_model, load_tokenizer
 from xlmr_transfer.taggers.network import Network, label_settings
+from xlmr_transfer.text.spans import OUTSIDE
+
+# A new label starts as an unlikelier copy of O, which its words have been so far. No tag changes until it is trained.
+_HANDICAP = 3.0
 
 
 class EncoderNetwork(Network):
@@ -31,13 +35,19 @@ class EncoderNetwork(Network):
         return cls(model, load_tokenizer(name))
 
     @classmethod
-    def with_new_head(cls, name: str, labels: Sequence[str], seed: int) -> "EncoderNetwork":
-        """A pretrained encoder under an untrained head. Any head that it had is left behind."""
-        config = load_config(name)
-        config.update(label_settings(labels))
-        model, _ = load_model(AutoModelForTokenClassification, name, config=config)
-        torch.nn.init.normal_(model.classifier.weight, std=0.02, generator=torch.Generator().manual_seed(seed))
-        torch.nn.init.zeros_(model.classifier.bias)
+    def with_head(cls, name: str, labels: Sequence[str], seed: int) -> "EncoderNetwork":
+        """A pretrained encoder under a head for these labels. Those that it has learnt already keep their rows."""
+        model, missing = load_model(AutoModelForTokenClassification, name)
+        head, generator = model.classifier, torch.Generator().manual_seed(seed)
+        learnt = {} if "classifier.weight" in missing else {label: row for row, label in model.config.id2label.items()}
+        weight = torch.empty(len(labels), head.in_features).normal_(0, 0.02, generator=generator)
+        bias = torch.zeros(len(labels))
+        for row, label in enumerate(labels):
+            if (source := learnt.get(label, learnt.get(OUTSIDE))) is not None:
+                weight[row] = head.weight.data[source]
+                bias[row] = head.bias.data[source] - (0 if label in learnt else _HANDICAP)
+        head.weight.data, head.bias.data, head.out_features, model.num_labels = weight, bias, len(labels), len(labels)
+        model.config.update(label_settings(labels))
         return cls(model, load_tokenizer(name))
 
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:

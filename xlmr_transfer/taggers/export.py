@@ -14,6 +14,7 @@ from huggingface_hub import ModelCard
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.files import read_json, write_json
+from xlmr_transfer.hub.ancestry import read_learnt, write_learnt
 from xlmr_transfer.hub.model_files import CARD_FILE, model_file, read_config
 from xlmr_transfer.hub.pretrained import quietly
 from xlmr_transfer.ownership import replacing
@@ -48,6 +49,8 @@ def export(name: str, folder: Path, precision: ExportPrecision = "int8", text: S
         tokenizer.save_pretrained(draft)
         vocabulary = draft / "tokenizer.json"  # indented, it is several times as large
         write_json(vocabulary, read_json(vocabulary), indent=None)
+        if learnt := read_learnt(name):
+            write_learnt(learnt, draft)
         _card(name, precision, model.config.vocab_size).save(draft / CARD_FILE)
 
 

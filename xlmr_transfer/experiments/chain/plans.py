@@ -21,6 +21,7 @@ from xlmr_transfer.devices import resolve_precision
 from xlmr_transfer.experiments.chain.stages import WEIGHTS_FILE, Stages, stage_key
 from xlmr_transfer.experiments.settings.run import RunConfig
 from xlmr_transfer.files import write_json
+from xlmr_transfer.hub.ancestry import mark, read_learnt
 from xlmr_transfer.hub.model_card import Base
 from xlmr_transfer.hub.model_files import EDITS_FILE, labels_in, read_config, revision
 from xlmr_transfer.processes import is_main_process
@@ -44,6 +45,7 @@ Choose = Callable[[set[int]], tuple[list[Edit], str]]
 
 class Plan(ABC):
     labels: list[str]
+    folds: Sequence["Plan"] = ()  # the same plan, made without each fold of cross-validation
 
     def __init__(self, stages: Stages, key: str, parents: Sequence["Plan"] = ()) -> None:
         self.stages, self.key, self.parents = stages, key, parents
@@ -77,6 +79,10 @@ class Plan(ABC):
         ancestors = [model for parent in self.parents for model in parent.lineage()]
         return list({model.key: model for model in [*ancestors, self]}.values())
 
+    def learnt(self) -> set[str]:
+        """The marks of all the sentences that it is trained on."""
+        return set().union(*(parent.learnt() for parent in self.parents))
+
 
 class Pretrained(Plan):
     def __init__(self, stages: Stages, config: RunConfig, types: Sequence[str]) -> None:
@@ -85,12 +91,15 @@ class Pretrained(Plan):
         super().__init__(stages, stage_key("start", revision(self.name), self.labels, self.seed, self.precision))
 
     def build(self) -> Network:
-        network = EncoderNetwork.with_new_head(self.name, self.labels, self.seed)
+        network = EncoderNetwork.with_head(self.name, self.labels, self.seed)
         network.precision = self.precision
         return network
 
     def base(self) -> Base:
         return Base("encoder", self.name)
+
+    def learnt(self) -> set[str]:
+        return read_learnt(self.name)
 
 
 class Finished(Plan):
@@ -108,6 +117,9 @@ class Finished(Plan):
 
     def base(self) -> Base:
         return Base("finished", self.name)
+
+    def learnt(self) -> set[str]:
+        return read_learnt(self.name)
 
 
 class PerLanguage(Plan):
@@ -168,6 +180,9 @@ class Trained(Plan):
     def stored(self) -> list[Plan]:
         return [self]
 
+    def learnt(self) -> set[str]:
+        return super().learnt() | set(map(mark, self.sentences))
+
     def build(self) -> Network:
         if self.stages.has(self.key, WEIGHTS_FILE):
             network = self.untrained()
@@ -178,6 +193,10 @@ class Trained(Plan):
                 "these weights were dropped to save space, and are made again; their scores are the first run's"
             )
         network, log = self._make()
+
+        # Embeddings that an earlier stage trained are in no other place that `build` reads.
+        trained = any(isinstance(plan, Trained) and plan.settings.train_embeddings for plan in self.lineage())
+        network.model.get_input_embeddings().requires_grad_(trained)
 
         def fill(folder: Path) -> None:
             save_file(trainable(network), folder / WEIGHTS_FILE)

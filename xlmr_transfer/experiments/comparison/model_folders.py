@@ -6,6 +6,7 @@ from typing import Any
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.chain.plans import Plan
 from xlmr_transfer.files import read_json, write_json
+from xlmr_transfer.hub.ancestry import write_learnt
 from xlmr_transfer.hub.model_files import CARD_FILE, EDITS_FILE, ORIGIN_FILE
 from xlmr_transfer.ownership import check_ours, is_ours, replacing, updating
 from xlmr_transfer.processes import is_main_process, wait_for_everyone
@@ -48,6 +49,7 @@ def hand_over(model: Plan, folder: Path, run_key: str, card: str, card_key: str)
                 network.save(draft)
                 if edits:
                     save_edits(edits, draft / EDITS_FILE)
+                write_learnt(model.learnt(), draft)
                 describe(draft)
     elif is_main_process() and (is_ours(folder / CARD_FILE) or not (folder / CARD_FILE).exists()):
         with updating(folder) as draft:

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
+from xlmr_transfer.corpora.sampling import documents
+from xlmr_transfer.digests import json_digest
 from xlmr_transfer.evaluation.tables import scored_types
 from xlmr_transfer.experiments.chain.plans import Plan
 from xlmr_transfer.experiments.comparison.arm_scores import learnt_types, predict, stage_logs
@@ -39,7 +42,15 @@ def record(
     errors, sentences = _mistakes(results, data, arms)
     losses = {log["title"]: [round(x, 5) for x in log["losses"]] for log in stage_logs(arms) if log.get("losses")}
     edits = {arm: _edit_sample(edits) for arm, model in arms.items() if (edits := model.edits())}
-    details = Details(descriptions, losses, errors, sentences, edits, projection)
+    details = Details(
+        descriptions,
+        losses,
+        errors,
+        sentences,
+        edits,
+        projection,
+        *_held_out(data, arms[results.best], learnt_types(arms)),
+    )
     if is_main_process():
         with updating(folder) as draft:
             details.save(draft / DETAILS_FILE)
@@ -80,6 +91,18 @@ def _mistakes(results: Results, data: RunData, arms: Mapping[str, Plan]) -> tupl
         ]
         sentences += _spread(shown, _SENTENCES_OF_A_PART)
     return {arm: count_kinds(spans[GOLD], spans[arm]) for arm in arms}, sentences
+
+
+def _held_out(data: RunData, model: Plan, types: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
+    parts, units = [*data.tests, *(part for part in data.development if part.folds)], count()
+    held: dict[str, dict[str, list[Any]]] = {part.lang: {} for part in parts}
+    for part, found in zip(parts, predict(model, parts, "best"), strict=True):
+        scored = scored_types(part, types)
+        for number, unit in zip(units, documents(part.sentences), strict=False):
+            for row, spans in ((part.sentences[at], found[at]) for at in unit):
+                sides = ([span[:3] for span in side if span.type in scored] for side in (row.spans, spans))
+                held[part.lang][json_digest(row.tokens)[:12]] = [number, *sides]
+    return held, sorted({type_ for part in parts for type_ in scored_types(part, types)})
 
 
 def _edit_sample(edits: Sequence[Edit]) -> dict[str, Any]:

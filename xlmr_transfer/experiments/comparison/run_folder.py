@@ -14,6 +14,7 @@ from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.chain.plans import Plan
 from xlmr_transfer.experiments.chain.stages import Stages
 from xlmr_transfer.experiments.comparison.arm_scores import learnt_types, run_key, score_arms, worth_keeping
+from xlmr_transfer.experiments.comparison.ladder import Steps
 from xlmr_transfer.experiments.comparison.model_folders import check_room, hand_over, origin
 from xlmr_transfer.experiments.comparison.result_files import RESULT_FILES, record
 from xlmr_transfer.experiments.comparison.run import Run
@@ -75,20 +76,20 @@ def _card_key(data: RunData, command: str) -> str:
 
 
 def compare(
-    data: RunData, arms: Mapping[str, Plan], descriptions: dict[str, str], command: str, projection: Any
+    data: RunData, arms: Mapping[str, Plan], steps: Steps, descriptions: dict[str, str], command: str, projection: Any
 ) -> Run:
     """Score the arms, of which the first is the control, write the run folder, and upload if asked.
 
     For the cards, `descriptions` has a sentence about each arm, and `command` repeats the run.
     `projection` is for the report.
     """
-    config, types, results = data.config, learnt_types(arms), score_arms(data, arms)
+    config, types, results = data.config, learnt_types(arms), score_arms(data, arms, steps)
     folder, key = Path(config.output_dir), results.key
     for name, arm in ({BEST: results.best} | {arm: arm for arm in _named(config, arms, key)}).items():
         card = model_card(results, arm, types=types, descriptions=descriptions, command=command, base=arms[arm].base())
         hand_over(arms[arm], folder / name, key, card, _card_key(data, command))
     record(folder, results, data, arms, descriptions, projection)
-    arms[results.best].stages.keep_only_weights(worth_keeping(arms, results.selection, config.arm))
+    arms[results.best].stages.keep_only_weights(worth_keeping(arms, results.selection, config.arm, results.best))
     run = Run(folder, results)
     if config.push_to_hub is not None and (address := run.push_to_hub(config.push_to_hub, config.private)):
         logger.info("uploaded to %s", address)

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from xlmr_transfer.corpora.parts import Part
+from xlmr_transfer.corpora.parts import Part, sentences_of
+from xlmr_transfer.corpora.rows import count_entities
 from xlmr_transfer.evaluation.tables import score_tables, selection_score
 from xlmr_transfer.experiments.chain.plans import LOG_FILE, Plan
 from xlmr_transfer.experiments.chain.stages import stage_key
 from xlmr_transfer.experiments.comparison.arm_scores import predict
+from xlmr_transfer.experiments.data.development import FEWEST_ENTITIES
 from xlmr_transfer.files import read_json, write_json
 from xlmr_transfer.surgery.edits import Edit
 from xlmr_transfer.taggers.network import Network
@@ -28,7 +30,8 @@ class Judge:
         rows = [row for table in tables.values() for row in table.values()]
         first, *others = candidates
         harmless = [first, *(name for name in others if all(row[name]["difference"]["high"] >= 0 for row in rows))]
-        winner = max(harmless, key=scores.__getitem__)
+        can_tell = count_entities(sentences_of(self.development)) >= FEWEST_ENTITIES
+        winner = max(harmless, key=scores.__getitem__) if can_tell else first
         shown = ", ".join(f"{name} {100 * score:.1f}" for name, score in scores.items())
         remark = f"{title.capitalize()}: development data chose {winner} ({shown})."
         return {"title": title, "scores": scores, "winner": winner, "remark": remark}

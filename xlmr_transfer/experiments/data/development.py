@@ -2,13 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from xlmr_transfer.corpora.parts import Part
-from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence, count_entities
+from xlmr_transfer.corpora.sampling import documents, fingerprints, lot
 from xlmr_transfer.text.kinship import nearest_languages
+from xlmr_transfer.text.words import letters_only
 
 # With fewer in a language's development data, one entity moves its F1 by more than methods differ.
-_FEWEST_ENTITIES = 50
+FEWEST_ENTITIES = 50
+_FOLDS = 3
+_ENOUGH_ENTITIES = 300  # each fold costs a training, so no more are scored than it takes to reach this
+
+
+def cross_validated(part: Part) -> Part:
+    """The sentences of as many folds as it takes to judge a model that learns from all of them."""
+    units = sorted(([part.sentences[i] for i in unit] for unit in documents(part.sentences)), key=lambda u: lot(u, 0))
+    folds: list[set[str]] = []
+    scored: list[Sentence] = []
+    for first in range(_FOLDS):
+        fold = fingerprints(row for unit in units[first::_FOLDS] for row in unit).difference(*folds)
+        if fold and count_entities(scored) < _ENOUGH_ENTITIES:
+            folds.append(fold)
+            scored += [row for row in part.sentences if letters_only(row.tokens) in fold]
+    return replace(part, corpus=f"{part.corpus} (cross-validated)", sentences=scored, folds=folds)
 
 
 def stand_ins(recipients: Iterable[str], own: Sequence[Part], donors: Sequence[Part]) -> tuple[list[Part], list[str]]:
@@ -18,8 +36,8 @@ def stand_ins(recipients: Iterable[str], own: Sequence[Part], donors: Sequence[P
     offered += [("the donors' language" if part.lang == UNKNOWN_LANGUAGE else part.lang, part) for part in donors]
     entities: Counter[str] = Counter()
     for lang, part in offered:
-        entities[lang] += sum(len(sentence.spans) for sentence in part.sentences)
-    enough = [lang for lang, count in entities.items() if count >= _FEWEST_ENTITIES] or list(entities)
+        entities[lang] += count_entities(part.sentences)
+    enough = [lang for lang, count in entities.items() if count >= FEWEST_ENTITIES] or list(entities)
     wanted, remarks = set(), []
     for lang in recipients:
         wanted.update(nearest := nearest_languages(lang, enough))

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.parallel import read_parallel
 from xlmr_transfer.corpora.parts import Part
-from xlmr_transfer.corpora.texts import parallel_groups, text_licence
+from xlmr_transfer.corpora.texts import parallel_groups
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data.protocol import RunData
 from xlmr_transfer.experiments.settings.run import ParallelConfig
@@ -65,7 +65,7 @@ def open_parallel(
     words = text.words(pretokenized=config.pretokenized)
     origins = [CorpusName.parse(name) for name in names]
     title = ", ".join(str(name) if name.source == "opus" else Path(name.source).name for name in origins)
-    licence = strictest(text_licence(name.source) for name in origins)
+    licence = strictest(data.licence_of_text(name.source) for name in origins)
     size = pc.sum(pc.list_value_length(words[target]).filter(~scored)).as_py() or 0
     data.described.append(
         Part(title, target, [], licence, overlapping=left_out).describe("parallel")

@@ -32,7 +32,7 @@ class ProjectionData(RunData):
         self.measuring: list[Part] = []
         self.parallel: list[Parallel] = []
         whole = []
-        for part in (part for name in expand(config.sources) for part in self.trainable(name)):
+        for part in (part for name in expand(config.sources) for part in self.trainable(name, self.held_out)):
             if part.lang == UNKNOWN_LANGUAGE:
                 raise UserError(f"--sources {part.corpus} needs its language after a colon, as in {part.corpus}:en.")
             held = part.sampled(min(_MEASURING_WORDS, count_words(part.sentences) // 10 + 1), seed=0)

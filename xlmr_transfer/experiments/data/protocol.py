@@ -1,10 +1,10 @@
 """The data of a run, under the protocol: nothing that is scored is trained on, and budgets are seeded."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, open_corpus
@@ -15,6 +15,8 @@ from xlmr_transfer.corpora.sampling import fingerprints, split_by_document, with
 from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.settings.run import RunConfig
+from xlmr_transfer.hub.ancestry import Parent, mark
+from xlmr_transfer.hub.licences import UNKNOWN, identifier
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +27,8 @@ _SCORING_SEED = 0
 class RunData:
     """Opens each corpus once. Scored data is settled first, and then kept out of all other data."""
 
-    recipient_labels: Sequence[Sequence[Sentence]] = ()  # of each language that the tagger is for
+    parent: Parent | None = None  # the tagger that the run goes on from
+    stands_in = False  # whether some recipient's labels have no development data in their own language
 
     def __init__(self, config: RunConfig, fallbacks: Sequence[Sequence[CorpusName]]) -> None:
         """Where no development or test data is named, the first of `fallbacks` that has such splits gives it."""
@@ -33,14 +36,27 @@ class RunData:
         self._corpora: dict[CorpusName, Corpus] = {}
         self.described: list[dict[str, Any]] = []
         self.remarks: list[str] = []  # what a reader of the scores has to know
-        tests = self._scored(config.tests, fallbacks, "test")
+        self.cuts: list[str] = []  # the training corpora that a word budget cut short
+        tests = [self._unlearnt(part) for part in self._tests(fallbacks)]
         self.held_out = fingerprints(sentences_of(tests))
-        development = [part.excluding(self.held_out) for part in self._development(fallbacks)]
-        self.held_out |= fingerprints(sentences_of(development))
-        self.development = self.use(
-            "development", [part.sampled(config.development_words, _SCORING_SEED) for part in development]
-        )
+        development = [self._unlearnt(part).excluding(self.held_out) for part in self._development(fallbacks)]
+        self.held_out |= fingerprints(sentences_of(part for part in development if not part.folds))
+        # These stay out of everything but the labels that they are among.
+        self.cross_validated = fingerprints(sentences_of(development)) - self.held_out
+        self.held_out |= self.cross_validated
+        sampled = [
+            part.sampled(None if part.folds else config.development_words, _SCORING_SEED) for part in development
+        ]
+        self.development = self.use("development", sampled)
         self.tests = self.use("test", [self._budgeted_test(part) for part in tests])
+
+    @property
+    def recipient_labels(self) -> list[list[Sentence]]:
+        """Those of each language that the tagger is for."""
+        return []
+
+    def folds(self) -> Iterator[Self]:
+        return iter(())
 
     def remark(self, text: str) -> None:
         if text not in self.remarks:
@@ -54,33 +70,50 @@ class RunData:
     def open(self, name: CorpusName) -> Corpus:
         whole = replace(name, split="")
         if whole not in self._corpora:
-            self._corpora[whole] = open_corpus(whole, self.config)
+            corpus = open_corpus(whole, self.config)
+            self._corpora[whole] = (
+                corpus if corpus.entry or corpus.hub_id else replace(corpus, licence=self.own_licence(corpus.licence))
+            )
             self._corpora[whole].notes.log(str(whole))
         return replace(self._corpora[whole], name=name)
+
+    def own_licence(self, stated: str) -> str:
+        """`--licence` speaks for the files that state none."""
+        return identifier(self.config.licence) if stated == UNKNOWN else stated
+
+    def licence_of_text(self, source: str) -> str:
+        return text_licence(source) if source in {*TEXTS, *CATALOG, "opus"} else self.own_licence(UNKNOWN)
 
     def divided(self, name: CorpusName) -> Corpus:
         """A corpus that is trained on. If the run would have no development data, it gives up a tenth."""
         corpus = self.open(name).with_splits(_SCORING_SEED)
+        if (
+            WHOLE in self.open(name).splits and not name.split and "train" not in corpus.splits
+        ):  # a handful of documents
+            return replace(corpus, splits={"train": corpus.split(WHOLE)})
         if "train" not in corpus.splits or "validation" in corpus.splits or self.config.development:
             return corpus
         held = split_by_document(corpus.splits["train"], _SCORING_SEED).get("validation")
         return replace(corpus, splits=corpus.splits | {"validation": held}) if held else corpus
 
-    def trainable(self, name: CorpusName) -> list[Part]:
+    def trainable(self, name: CorpusName, held_out: set[str]) -> list[Part]:
         """All of a corpus that may be trained on."""
         corpus = self.divided(name)
         rows = corpus.split("train")
-        if WHOLE in self.open(name).splits and not name.split:
+        if WHOLE in self.open(name).splits and not name.split and len(corpus.splits) > 1:
             logger.info("%s has no splits, so some is kept for scoring; add @%s to its name to use all", name, WHOLE)
-            rows = rows + without(corpus.splits.get("validation", []), self.held_out)  # if it chooses nothing
-        return [part.excluding(self.held_out) for part in parts_of(corpus, rows)]
+            rows = rows + without(corpus.splits.get("validation", []), held_out)  # if it chooses nothing
+        return [part.excluding(held_out) for part in parts_of(corpus, rows)]
 
     def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
         parts = []
-        for whole in self.trainable(name):
+        for whole in self.trainable(
+            name, self.held_out - self.cross_validated if role == "recipient" else self.held_out
+        ):
             parts.append(whole.sampled(words, self.config.seed))
             if (used := count_words(parts[-1].sentences)) < (size := count_words(whole.sentences)):
                 logger.info("%s", f"{whole.name}: the word budget takes {used:,} of {size:,} words")
+                self.cuts.append(whole.name)
         return self.use(role, parts, may_be_empty=words == 0)
 
     def unlabelled(self, names: Sequence[str], languages: Sequence[str]) -> list[Part]:
@@ -92,13 +125,14 @@ class RunData:
             offered = [lang for lang in languages if entry and lang in entry.languages]
             for lang in [name.lang] if name.lang else offered:
                 sentences = read_unlabelled(replace(name, lang=lang), self.config.encoding)
-                part = Part(Path(name.source).name, lang, sentences, text_licence(name.source))
+                part = Part(Path(name.source).name, lang, sentences, self.licence_of_text(name.source))
                 parts.append(part.excluding(self.held_out))
         return self.use("unlabelled", parts)
 
     def types(self, training: Iterable[Part]) -> list[str]:
         """The entity types that the run learns."""
-        found = types_of(sentences_of(training))
+        inherited = [name for name in self.parent.types if name in (self.config.types or [name])] if self.parent else []
+        found = sorted({*types_of(sentences_of(training)), *inherited})
         if missing := sorted(set(self.config.types) - set(found)):
             raise UserError(f"the training data has no entity of type {missing[0]}. Check --types and the budgets.")
         if not found:
@@ -110,6 +144,19 @@ class RunData:
                     f"See --map-types; or, if it is too small to divide, add @{WHOLE} to its name."
                 )
         return found
+
+    def _unlearnt(self, part: Part) -> Part:
+        """What the parent has learnt cannot score its child."""
+        if not self.parent:
+            return part
+        new = [row for row in part.sentences if mark(row) not in self.parent.learnt]
+        if seen := len(part.sentences) - len(new):
+            self.remark(f"{seen:,} sentences of {part.name} are not scored, since --model has learnt from them.")
+        # A file that adds a type may leave the others unlabelled.
+        return replace(part, sentences=new, annotated_types=part.annotated_types or types_of(part.sentences))
+
+    def _tests(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
+        return self._scored(self.config.tests, fallbacks, "test")
 
     def _development(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
         return self._scored(self.config.development, fallbacks, "validation")
@@ -138,7 +185,7 @@ class RunData:
         for part in parts:
             if not part.sentences and not may_be_empty:
                 raise UserError(
-                    f"no {role} sentence is left in {part.name}: all are also scored. Give each role its own data."
+                    f"no {role} sentence is left in {part.name}: all have another role. Give each role its own data."
                 )
         self.described += [part.describe(role) for part in parts]
         return parts

@@ -1,18 +1,25 @@
 """The donors, recipients, and unlabelled and parallel text of a transfer run."""
 
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import Self
 
+from xlmr_transfer.corpora.loading import Corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
-from xlmr_transfer.corpora.parts import Part, distinctly_named, sentences_of
-from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence
+from xlmr_transfer.corpora.parts import Part, distinctly_named, parts_of, sentences_of
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, count_entities
+from xlmr_transfer.corpora.sampling import split_by_document, without
 from xlmr_transfer.corpora.texts import names_with_language
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.data.development import stand_ins
+from xlmr_transfer.experiments.data.development import FEWEST_ENTITIES, cross_validated, stand_ins
 from xlmr_transfer.experiments.data.parallel_text import Parallel, open_parallel
 from xlmr_transfer.experiments.data.protocol import RunData
 from xlmr_transfer.experiments.settings.transfer import TransferConfig
+from xlmr_transfer.hub.ancestry import Parent
 from xlmr_transfer.text.kinship import by_kinship
+
+_FEW_SENTENCES = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +39,15 @@ class TransferData(RunData):
     def __init__(self, config: TransferConfig, read: Collection[str] = ("unlabelled", "parallel")) -> None:
         """`read` names the settings whose optional data the run's methods use."""
         donors, recipients = expand(config.donors), expand(config.recipients)
-        if not donors:
-            raise UserError("there is nothing to learn from. Name a labelled corpus with --donors.")
-        labelled = [name for name in recipients if not name.is_language_code]
-        super().__init__(config, [labelled, donors])
+        self.parent = None if config.model == TransferConfig.model else Parent.of(config.model)
+        self._labelled = [name for name in recipients if not name.is_language_code]
+        if not donors and not (self.parent and self._labelled):
+            raise UserError(
+                "there is nothing to learn from. Name a labelled corpus with --donors, or go on from a finished tagger "
+                "with --model and labelled --recipients."
+            )
+        super().__init__(config, [self._labelled, donors])
+        self.described += self.parent.data if self.parent else []
         donor_parts = [part for name in donors for part in self.training("donor", name, config.donor_words)]
         recipient_parts = []
         for name in recipients:
@@ -49,10 +61,45 @@ class TransferData(RunData):
         self.donors = _by_language(donor_parts, texts)
         self.recipients = _by_language(recipient_parts, texts)
         self.labelled_languages = [language.code for language in self.donors + self.recipients if language.labelled]
-        self.taught = [language for language in self.recipients if language.labelled and config.recipient_epochs]
-        self.recipient_labels = [language.labelled for language in self.recipients]
         self.parallel = self._parallel() if config.parallel and "parallel" in read else []
         self.require_development()
+
+    @property
+    def taught(self) -> list[Language]:
+        """The recipients that are trained on."""
+        return [language for language in self.recipients if language.labelled and self.config.recipient_epochs != 0]
+
+    @property
+    def recipient_labels(self) -> list[list[Sentence]]:
+        return [language.labelled for language in self.recipients]
+
+    def folds(self) -> Iterator[Self]:
+        """For each fold of cross-validation, this run as it would be with that fold as plain development data."""
+        for number in range(max(len(part.folds) for part in self.development)):
+            held = set().union(*(part.folds[number] for part in self.development if number < len(part.folds)))
+            fold = copy(self)
+            fold.recipients = [replace(item, labelled=without(item.labelled, held)) for item in self.recipients]
+            fold.development = [view for part in self.development if (view := part.fold(number)).sentences]
+            fold.remarks, fold.described = self.remarks[:], []
+            yield fold
+
+    def divided(self, name: CorpusName) -> Corpus:
+        if not self._is_small(name):
+            return super().divided(name)
+        splits = self.open(name).splits
+        return replace(self.open(name), splits={"train": splits[WHOLE]} if WHOLE in splits else splits)
+
+    def _is_small(self, name: CorpusName) -> bool:
+        """Whether it is a recipient with too few labels to give up any, and no development split of its own."""
+        if name.split or name not in self._labelled or name in expand([*self.config.development, *self.config.tests]):
+            return False
+        splits = self.open(name).splits
+        return "validation" not in splits and 0 < len(splits.get("train", splits.get(WHOLE, []))) < _FEW_SENTENCES
+
+    def _tests(self, fallbacks: Sequence[Sequence[CorpusName]]) -> list[Part]:
+        """A score in the donors' language would pass for that of a recipient that is cross-validated instead."""
+        is_named = self.config.tests or not any(map(self._is_small, self._labelled))
+        return super()._tests(fallbacks if is_named else fallbacks[:1])
 
     def _parallel(self) -> list[Parallel]:
         """For each recipient that the text has, with its nearest labelled languages as the sources."""
@@ -82,14 +129,33 @@ class TransferData(RunData):
         else:
             recipients, donors = fallbacks
             own = super()._development([recipients])
+            # With no donor to stand in, even labels that were asked for whole have to judge the model.
+            for name in (name for name in recipients if self._is_small(name) or (name.split and not donors)):
+                learnt = (
+                    part.sampled(self.config.recipient_words, self.config.seed)
+                    for part in self.trainable(name, self.held_out)
+                )
+                own += [
+                    part for part in map(cross_validated, map(self._unlearnt, learnt)) if count_entities(part.sentences)
+                ]
             theirs = super()._development([[name for name in donors if name not in recipients]])
+            if count_entities(sentences_of(theirs)) < FEWEST_ENTITIES:
+                theirs += [part for name in donors if name.split for part in self._lent(name)]
             parts, remarks = stand_ins(self._recipient_languages(), own, theirs)
+            judged = {part.lang for part in parts if any(part is other for other in own)}
+            self.stands_in = any(lang not in judged for lang in self._recipient_languages(labelled_only=True))
         for remark in remarks:
             self.remark(remark)
         return distinctly_named(parts)
 
-    def _recipient_languages(self) -> Iterator[str]:
-        for name in expand(self.config.recipients):
+    def _lent(self, name: CorpusName) -> list[Part]:
+        """A tenth of a donor that was asked for whole, since nothing else could choose a model."""
+        corpus = self.divided(name)
+        lent = split_by_document(corpus.split(), seed=0).get("validation", [])
+        return [part for part in parts_of(corpus, lent) if count_entities(part.sentences)]
+
+    def _recipient_languages(self, *, labelled_only: bool = False) -> Iterator[str]:
+        for name in self._labelled if labelled_only else expand(self.config.recipients):
             if name.is_language_code:
                 yield name.source
             else:

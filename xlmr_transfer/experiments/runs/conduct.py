@@ -26,4 +26,5 @@ def conduct(data: RunData, methods: Mapping[str, Method], keep_corpus: Any = lam
             keep_corpus(corpus)
             picture = corpus.picture()
         descriptions = {arm: method.sentence for arm, method in methods.items()}
-        return compare(data, arms, descriptions, command, picture)
+        steps = {arm: method.step for arm, method in methods.items()}
+        return compare(data, arms, steps, descriptions, command, picture)

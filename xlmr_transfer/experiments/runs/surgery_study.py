@@ -30,9 +30,9 @@ def surgery_study(config: SurgeryStudyConfig) -> dict[str, Results]:
         for lang, (data, methods) in runs.items():
             bench = Bench(data, stages)
             arms = {arm: method.plan(bench, arm) for arm, method in methods.items()}
-            study[lang] = score_arms(data, arms)
+            study[lang] = score_arms(data, arms, {arm: method.step for arm, method in methods.items()})
             record(Path(config.output_dir, lang), study[lang], data, arms, {a: m.sentence for a, m in methods.items()})
-            kept |= worth_keeping(arms, study[lang].selection, None)
+            kept |= worth_keeping(arms, study[lang].selection)
         stages.keep_only_weights(kept)
         if is_main_process():
             write_report([Path(config.output_dir)])

@@ -1,10 +1,14 @@
 """The transfer run."""
 
+from dataclasses import replace
+
 from xlmr_transfer.experiments.comparison.run import Run
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.experiments.methods.table import METHODS, Method, methods_of
 from xlmr_transfer.experiments.runs.conduct import conduct
+from xlmr_transfer.experiments.settings.run import CONTROL
 from xlmr_transfer.experiments.settings.transfer import TransferConfig
+from xlmr_transfer.scoring.results import Step
 from xlmr_transfer.settings import flag_of
 
 
@@ -27,11 +31,15 @@ def transfer(config: TransferConfig) -> Run:
 def settle(config: TransferConfig) -> tuple[TransferData, dict[str, Method]]:
     """The data that the methods read, and those of them that it allows."""
     methods = methods_of(config)
+    if any(method.step == Step.PARALLEL for method in methods.values()):  # it goes on from joint
+        methods = methods_of(replace(config, methods=list(dict.fromkeys(["joint", *config.methods]))))
     read = {setting for method in methods.values() for setting in method.reads}
     data = TransferData(config, read)
     for setting in ("parallel", "unlabelled", "lexicons"):
         if getattr(config, setting) and setting not in read:
             more = [*config.methods, next(method.name for method in METHODS if setting in method.reads)]
             data.remark(f"No method here reads {flag_of(setting)}. One that does: --methods {' '.join(more)}.")
+    if not data.taught:
+        methods[CONTROL] = replace(methods[CONTROL], step=Step.DONORS)
     has = {"": True, "recipients": data.taught, "parallel": data.parallel}
     return data, {arm: method for arm, method in methods.items() if has[method.needs]}

@@ -10,7 +10,7 @@ from xlmr_transfer.errors import UserError
 from xlmr_transfer.settings import Precision, setting
 from xlmr_transfer.training.settings import TrainingSettings
 
-CONTROL = "control"
+CONTROL, DONORS = "control", "donors"  # the two arms that no flag has to name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +27,11 @@ class RunConfig(ReadOptions):
         development: The corpora that choose the best method. By default they are validation splits.
         tests: The corpora that are only scored. By default they are test splits.
         types: The entity types to learn. By default they are all those in the training data.
+        licence: The licence of your own files, such as cc-by-4.0, for the model's card.
         score_as_io: Score neighbouring entities of one type as one entity, as IO tags would.
         development_words: Use a sample of this many words of each development corpus.
         test_words: Score a sample of this many words of each test corpus, except wikiner-gold.
-        model: The pretrained encoder to fine-tune, as a Hub id or a folder.
+        model: The pretrained encoder to fine-tune, or a finished tagger to go on from, as a Hub id or a folder.
         learning_rate: The peak learning rate of the encoder.
         head_learning_rate: The peak learning rate of the linear layer that gives the labels.
         batch_pieces: The number of subword pieces in one update, over all processes. It is 384 on a CPU.
@@ -49,6 +50,7 @@ class RunConfig(ReadOptions):
     log_with: list[str] = setting([])
     development: list[str] = setting([])
     tests: list[str] = setting([])
+    licence: str | None = None
     score_as_io: bool = False
     development_words: int | None = setting(None, above=0)
     test_words: int | None = setting(None, above=0)

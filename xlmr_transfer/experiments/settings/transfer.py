@@ -18,7 +18,8 @@ class TransferConfig(ParallelConfig):
     `output_dir`, `model` and `types`, and of `ParallelConfig` are here too; `TransferConfig.help()` has them all.
 
     Args:
-        donors: The labelled corpora of other languages, which the model learns from first.
+        donors: The labelled corpora of other languages, which the model learns from first. A --model that is a
+            finished tagger needs none.
         recipients: The languages that the tagger is for, in order: each a labelled corpus, or the bare code of a
             language with no labels.
         unlabelled: Plain text for embedding surgery: FILE:LANG, or ntrex for every language of the run.
@@ -26,8 +27,10 @@ class TransferConfig(ParallelConfig):
         donor_words: Train on a sample of this many words of each donor.
         recipient_words: Train on a sample of this many words of each recipient.
         donor_epochs: The number of passes over the donors. By default it is three, or more if they are small.
-        recipient_epochs: The number of passes over each recipient.
-        recipient_rate_share: The learning rates on the recipients, as a share of those on the donors.
+        recipient_epochs: The number of passes over each recipient. By default the control makes one, and `joint`
+            more the fewer labels there are.
+        recipient_rate_share: The learning rates on the recipients, as a share of those on the donors. By default it
+            is 0.4 for one pass, and 1 for more.
         vectors: The static vectors in which surgery finds near pieces: a sentence encoder; own; fasttext, trained on
             the run's text; fasttext-aligned, fasttext-crawl, fasttext-hub or panslav; or a path to .vec or .bin files
             with {lang} in it.
@@ -54,8 +57,8 @@ class TransferConfig(ParallelConfig):
     donor_words: int | None = setting(None, above=0)
     recipient_words: int | None = setting(None, least=0)
     donor_epochs: int | None = setting(None, above=0)
-    recipient_epochs: int = setting(1, least=0)
-    recipient_rate_share: float = setting(0.4, above=0)
+    recipient_epochs: int | None = setting(None, least=0)
+    recipient_rate_share: float | None = setting(None, above=0)
     vectors: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     aligned_vectors: bool = False
     vector_words: int = setting(200_000, above=0)

@@ -1,0 +1,69 @@
+"""What to try next, from a run's own evidence."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from xlmr_transfer.corpora.names import expand
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE
+from xlmr_transfer.corpora.texts import names_with_language
+from xlmr_transfer.experiments.data.protocol import RunData
+from xlmr_transfer.scoring.results import MEAN, Results, Step, show_difference
+
+_WEAK_TYPE_GAP, _FEWEST_OF_A_TYPE = 0.1, 10
+_ROOM_TO_GAIN = 0.8  # above this F1, a close donor has taught most of what projection would
+
+
+def advice(data: RunData, results: Results) -> list[str]:
+    return [*_on_steps(results), *_on_languages(data, results), *_on_types(results), *_on_budgets(data)]
+
+
+def _on_steps(results: Results) -> Iterator[str]:
+    cures = {
+        Step.LABELS: ("Label more: `xlmr-transfer suggest` picks the sentences.", "Run `xlmr-transfer check` on them."),
+        Step.PARALLEL: (
+            "More text of that kind may add more.",
+            "Try text that is closer to yours, or richer in names.",
+        ),
+        Step.RAW: ("Confirm it with another --seed.", "Leave the surgical methods out."),
+    }
+    for rung in (rung for rung in results.ladder if rung["against"]):
+        corpus, scores = next(iter(rung["scores"].items()))
+        gain, (more, mend) = scores["difference"], cures[Step(rung["step"])]
+        cure = (
+            more if gain["low"] > 0 else mend if gain["high"] < 0 else "More scored sentences would tell if it helps."
+        )
+        yield f"{rung['step'].capitalize()}: {show_difference(gain)} on {corpus}. {cure}"
+
+
+def _on_languages(data: RunData, results: Results) -> Iterator[str]:
+    bare = [name.source for name in expand(getattr(data.config, "recipients", [])) if name.is_language_code]
+    scored = {part.lang for part in [*data.development, *data.tests]}
+    if unscored := [lang for lang in bare if lang not in scored]:
+        yield f"No score here is in {', '.join(unscored)}. A hundred labelled sentences would both test and teach it."
+    if not getattr(data.config, "parallel", True) and results.selection[results.best] < _ROOM_TO_GAIN:
+        labelled = [row["lang"] for row in results.data if row["role"] == "recipient"]
+        wanted = [lang for lang in dict.fromkeys(labelled + bare) if lang != UNKNOWN_LANGUAGE]
+        if offered := [lang for lang in wanted if names_with_language(["ntrex"], lang)]:
+            yield f"Add --parallel ntrex: it has news in {', '.join(offered)} to project labels into."
+
+
+def _on_types(results: Results) -> Iterator[str]:
+    rows = [
+        arms[results.best] for table in results.development.values() for lang, arms in table.items() if lang != MEAN
+    ]
+    by_type = defaultdict(list)
+    for type_, scores in (item for row in rows for item in row["types"].items()):
+        by_type[type_].append(scores)
+    support = {type_: sum(scores["support"] for scores in found) for type_, found in by_type.items()}
+    f1 = {
+        type_: sum(scores["f1"] * scores["support"] for scores in found) / support[type_]
+        for type_, found in by_type.items()
+        if support[type_] >= _FEWEST_OF_A_TYPE
+    }
+    if f1 and f1[weakest := min(f1, key=f1.__getitem__)] < results.selection[results.best] - _WEAK_TYPE_GAP:
+        yield f"{weakest} is the weakest type, at F1 {100 * f1[weakest]:.0f}. See its errors in the report."
+
+
+def _on_budgets(data: RunData) -> Iterator[str]:
+    if data.cuts:
+        yield f"Word budgets cut {len(data.cuts)} of the training corpora short. Raise them, if you have the time."
