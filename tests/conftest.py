@@ -58,3 +58,12 @@ def command(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def lookup_model(tmp_path_factory):
+    """The folder of a tagger that knows the names of `tests.lookup`."""
+    from tests.lookup import lookup_network
+
+    lookup_network().save(folder := tmp_path_factory.mktemp("lookup"))
+    return folder

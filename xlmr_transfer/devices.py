@@ -1,5 +1,6 @@
 """The device and number format that torch works in. Whatever is set here is put back afterwards."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,6 +14,7 @@ from xlmr_transfer.processes import check_launcher, launched_precision, process_
 from xlmr_transfer.settings import Precision
 
 _FIRST_TENSOR_CORES = (7, 0)  # CUDA's compute capability of a V100; a T4 has 7.5
+_FIRST_PROCESS = os.getpid()
 
 
 @contextmanager
@@ -48,6 +50,12 @@ def all_cores() -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+def mind_a_fork() -> None:
+    """A forked worker, as `Dataset.map` starts them, would wait for ever on the OpenMP threads of its parent."""
+    if os.getpid() != _FIRST_PROCESS:
+        torch.set_num_threads(1)
 
 
 def own_random_state() -> Any:

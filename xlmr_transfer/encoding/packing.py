@@ -96,7 +96,11 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if config.model_type in _ROBERTAS else 0
 
 
-def _use_quick_layers(model: torch.nn.Module) -> None:
+def prepare_packing(model: Any) -> None:
+    """Give a model that can be packed our attention and the quick layers, unless it has them."""
+    if model.config.model_type not in PACKABLE or model.config._attn_implementation == _PACKED:
+        return
+    model.set_attn_implementation(_PACKED)
     for name, module in list(model.named_modules()):
         if type(module) is torch.nn.Dropout:
             model.set_submodule(name, QuickDropout(module.p).train(module.training))
@@ -120,9 +124,7 @@ def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     if model.device.type == "cpu" and not torch.is_grad_enabled():
         sequences = [*sequences, *[sequences[0][:1]] * (-pieces % _LENGTH_STEP)]
     lengths = [len(sequence) for sequence in sequences]
-    if model.config._attn_implementation != _PACKED:
-        model.set_attn_implementation(_PACKED)
-        _use_quick_layers(model)
+    prepare_packing(model)
     return model(
         input_ids=torch.tensor([list(chain.from_iterable(sequences))], device=model.device),
         position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),

@@ -32,6 +32,10 @@ class WordTokenizer:
         self.index = SpellingIndex(words)
         self._neighbours: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
+    def __reduce__(self) -> tuple[type, tuple[Sequence[str]]]:
+        """Without what it has remembered, so that use does not change the pickle."""
+        return WordTokenizer, (self.index.words,)
+
     @classmethod
     def from_pretrained(cls, name: str) -> "WordTokenizer":
         words = read_json(model_file(name, WORDS_FILE))

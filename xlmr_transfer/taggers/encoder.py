@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModelForTokenClassification
 
 from xlmr_transfer.devices import autocast
-from xlmr_transfer.encoding.packing import encode_windows
+from xlmr_transfer.encoding.packing import encode_windows, prepare_packing
 from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.hub.pretrained import load_model, load_tokenizer
@@ -49,6 +49,11 @@ class EncoderNetwork(Network):
         head.weight.data, head.bias.data, head.out_features, model.num_labels = weight, bias, len(labels), len(labels)
         model.config.update(label_settings(labels))
         return cls(model, load_tokenizer(name))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The same before the first use as after it, since `datasets` names its caches for the pickle."""
+        prepare_packing(self.model)
+        return super().__getstate__()
 
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
         return self.splitter.split(sentences, as_running_text=as_running_text)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from xlmr_transfer.devices import device, reading_batch
+from xlmr_transfer.devices import device, mind_a_fork, reading_batch
 from xlmr_transfer.encoding.pieces import WordPieces, Words
 from xlmr_transfer.hub.pretrained import quietly
 from xlmr_transfer.settings import Precision
@@ -40,6 +40,7 @@ class Network(torch.nn.Module, Backend):
 
     @torch.no_grad()
     def probabilities(self, windows: Sequence[Sequence[int]]) -> np.ndarray:
+        mind_a_fork()
         return self(windows).softmax(dim=-1).cpu().numpy()
 
     def relabel(self, labels: Sequence[str]) -> None:

@@ -36,6 +36,7 @@ class OnnxBackend(Backend):
         if (found := config[EXPORT_KEY]["format"]) != FORMAT:
             raise UserError(f"{name} is an export of format {found}, not {FORMAT}. Upgrade xlmr_transfer.")
         self._files = {file: model_file(name, file).absolute() for file in _FILES}
+        self._written = [(path.stat().st_mtime_ns, path.stat().st_ctime_ns) for path in self._files.values()]
         unknown = read_json(self._files["tokenizer_config.json"]).get("unk_token")
         runtime = import_extra("onnxruntime")
         options = runtime.SessionOptions()
@@ -49,8 +50,8 @@ class OnnxBackend(Backend):
         self._padding = config.get("pad_token_id") or 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A session cannot be pickled, so the copy opens the files again."""
-        return OnnxBackend, (str(self._files[ONNX_FILE].parent),), {"labels": self.labels}
+        """A session cannot be pickled, so the copy opens the files again. A new export there pickles differently."""
+        return OnnxBackend, (str(self._files[ONNX_FILE].parent),), {"labels": self.labels, "_written": self._written}
 
     def split(self, sentences: Sequence[Words]) -> list[WordPieces]:
         return self.splitter.split(sentences)

@@ -1,10 +1,11 @@
 """The one tagger: text or words in, entities out, whatever back end it stands on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, overload
 
 import numpy as np
 
@@ -44,6 +45,21 @@ class _RawSentence(NamedTuple):
     text_number: int
     text: str  # all of the text that the sentence is in
     offsets: Offsets
+
+
+def _as_text(item: object) -> str:
+    if isinstance(item, str):
+        return item
+    if item is None or (isinstance(item, float) and np.isnan(item)):  # as a table marks a missing text
+        return ""
+    raise TypeError(f"a text is a string, not a {type(item).__name__}; `tag_words` takes lists of words")
+
+
+def _as_texts(texts: object) -> Iterator[str]:
+    """A string, a dictionary and a table can be gone through too, but yield letters and the names of columns."""
+    if isinstance(texts, str | bytes | Mapping) or hasattr(texts, "columns") or not isinstance(texts, Iterable):
+        raise TypeError(f"expected several texts, such as a list of strings, not a {type(texts).__name__}")
+    return map(_as_text, texts)
 
 
 def _read_ahead(texts: Iterable[str]) -> Iterator[list[_RawSentence]]:
@@ -197,20 +213,44 @@ class Tagger:
         sentences = from_dataset(rows)
         return list(map(to_tags, self.spans_in(sentences, title), (len(row.tokens) for row in sentences)))
 
-    def tag(self, text: str) -> list[Entity]:
+    @overload
+    def tag(self, text: str) -> list[Entity]: ...  # type: ignore[overload-overlap]  # a string is iterable too
+
+    @overload
+    def tag(self, text: Iterable[str | None]) -> list[list[Entity]]: ...
+
+    @overload
+    def tag(self, text: "Dataset", column: str = "text", **options: Any) -> "Dataset": ...
+
+    def tag(self, text: Any, column: str | None = None, **options: Any) -> Any:
         """The entities in raw text, each with its `start`, `end`, `type`, `text` and `score`.
 
         Args:
-            text: Text of any length. The offsets count its characters.
+            text: A string of any length, a list of strings, or a `Dataset`, `DatasetDict` or `IterableDataset`.
+                The offsets count characters. In a list or a data set, a missing text has no entities.
+            column: The data set's column of texts. By default it is `text`.
+            options: For the data set's `map`, such as `num_proc`.
+
+        Returns:
+            For a string its entities, and for a list those of each string. A data set gains the column `entities`,
+            and `datasets` caches it for this model.
 
         Example:
             >>> tagger.tag("Леся Українка народилася у Звягелі.")[0]["text"]
             'Леся Українка'
+            >>> tagger.tag(load_dataset("json", data_files="news.jsonl"), column="body", num_proc=4)
         """
-        return next(self.tag_stream([text]))[1]
+        if hasattr(text, "column_names") and hasattr(text, "map"):
+            from xlmr_transfer.taggers.columns import with_entities
 
-    def tag_stream(self, texts: Iterable[str], *, shared: bool = False) -> Iterator[tuple[str, list[Entity]]]:
-        """Each text with its entities, in order. Much faster than `tag` on each, and reads only a little ahead.
+            return with_entities(text, column or "text", self.tag, **options)
+        if column or options or text is None:
+            raise TypeError("`tag` takes a string, a list of strings, or a Dataset with its column and options")
+        found = [entities for _, entities in self.tag_stream([text] if isinstance(text, str) else text)]
+        return found[0] if isinstance(text, str) else found
+
+    def tag_stream(self, texts: Iterable[str | None], *, shared: bool = False) -> Iterator[tuple[str, list[Entity]]]:
+        """Each text with its entities, in order. Unlike `tag` on a list, it reads only a little ahead.
 
         Args:
             texts: Raw texts, such as the lines of a file.
@@ -222,7 +262,9 @@ class Tagger:
         """
         return ((text, list(entities)) for text, entities in self.tag_lazily(texts, shared=shared))
 
-    def tag_lazily(self, texts: Iterable[str], *, shared: bool = False) -> Iterator[tuple[str, Iterator[Entity]]]:
+    def tag_lazily(
+        self, texts: Iterable[str | None], *, shared: bool = False
+    ) -> Iterator[tuple[str, Iterator[Entity]]]:
         """As `tag_stream`, but a text's entities are found as they are taken. Take them before the next text.
 
         Args:
@@ -233,9 +275,9 @@ class Tagger:
             >>> _, entities = next(tagger.tag_lazily([novel]))
             >>> first = next(entities)
         """
-        found = (pair for batch in _read_ahead(texts) for pair in self._find_entities(batch, shared))
-        for (_, text), sentences in groupby(found, lambda pair: (pair[0].text_number, pair[0].text)):
-            yield text, (entity for _, entities in sentences for entity in entities)
+        found = (pair for batch in _read_ahead(_as_texts(texts)) for pair in self._find_entities(batch, shared))
+        by_text = groupby(found, lambda pair: (pair[0].text_number, pair[0].text))
+        return ((text, chain.from_iterable(map(itemgetter(1), sentences))) for (_, text), sentences in by_text)
 
     def _find_entities(
         self, batch: Sequence[_RawSentence], shared: bool
