@@ -50,3 +50,12 @@ def test_a_test_split_is_studied_only_by_name(command, models, tmp_path):
     corpus = write(tmp_path / "corpus", {"test.conll": "Warszawa B-LOC\n"})
     assert "@test" in command("errors", *models, corpus)[2]
     assert command("errors", *models, f"{corpus}@test")[0] == 0
+
+
+def test_errors_of_one_model_are_set_against_the_gold_labels(command, models, tmp_path):
+    corpus = write(tmp_path, {"a.conll": "Anna B-PER\ni O\nKraków B-LOC\n\nWarszawa B-LOC\n"}) / "a.conll"
+    status, output, _ = command("errors", models[1], corpus)
+    assert status == 0 and "that only" not in output
+    assert output.endswith(
+        "does not get right: 1\n\n  right: [Anna|PER] i [Kraków|LOC]\n  wrong: [Anna|PER] i [Kraków|PER]\n"
+    )

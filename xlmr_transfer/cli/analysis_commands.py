@@ -1,4 +1,4 @@
-"""The commands that look inside a result: its report, what surgery did to a word, where two models go wrong."""
+"""The commands that look inside a result: its report, what surgery did to a word, where a model goes wrong."""
 
 import json
 from argparse import Namespace
@@ -22,7 +22,9 @@ def register(commands: Any) -> None:
     parser.add_argument("--json", action="store_true", help="Print JSON in place of a table.")
 
     parser = add_command(commands, errors)
-    parser.add_argument("models", nargs=2, metavar="model", help="Two models, as folders or Hub ids.")
+    parser.add_argument(
+        "models", nargs="+", metavar="model", help="A model as a folder or a Hub id, or several to compare."
+    )
     parser.add_argument("corpus", help="A corpus, as SOURCE[:LANG][@SPLIT]. By default its development split is read.")
     parser.add_argument(
         "--seen",
@@ -62,11 +64,11 @@ def inspect(arguments: Namespace) -> None:
 
 
 def errors(arguments: Namespace) -> None:
-    """Compare two models' mistakes: by kind and type, on slices of names, and sentence by sentence."""
+    """Show or compare models' mistakes: by kind and type, on slices of names, and sentence by sentence."""
     from xlmr_transfer.corpora.loading import open_corpora
 
-    if len(set(arguments.models)) < 2:
-        raise UserError("the two models are the same. Name two different ones.")
+    if len(set(arguments.models)) < len(arguments.models):
+        raise UserError("two of the models are the same. Name each once.")
     options = apply_settings(ReadOptions(), arguments)
     corpora = open_corpora([arguments.corpus], options)
     # A test split is studied only if it is asked for by name.

@@ -1,4 +1,4 @@
-"""Two taggers' mistakes on one corpus, side by side."""
+"""The mistakes of one tagger on a corpus, or of several side by side."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from xlmr_transfer.text.spans import Span
 def analyse(
     sentences: Sequence[Sentence], predictions: Mapping[str, Sequence[Sequence[Span]]], seen: Sequence[Sentence] = ()
 ) -> dict[str, Any]:
-    """Kinds of error by type, recall on slices, and the sentences that only one model gets right.
+    """Kinds of error by type, recall on slices, the sentences that no model gets right, and those that only one does.
 
     A name is unseen if no sentence of `seen` has it.
     """
@@ -19,6 +19,7 @@ def analyse(
     names = {name_of(row.tokens, span) for row in seen for span in row.spans} if seen else None
     slices = {name: {"support": 0, "found": dict.fromkeys(predictions, 0)} for name in SLICES}
     only: dict[str, list[dict[str, Any]]] = {model: [] for model in predictions}
+    wrong = []
     for number, (row, truth) in enumerate(zip(sentences, gold, strict=True)):
         found = {model: predicted[number] for model, predicted in predictions.items()}
         fates = {model: dict(outcomes(truth, spans)) for model, spans in found.items()}
@@ -26,13 +27,16 @@ def analyse(
             for name in slices_of(row.tokens, span, names):
                 _count(slices[name], {model: fate[span] == CORRECT for model, fate in fates.items()})
         right = [model for model, fate in fates.items() if set(fate.values()) <= {CORRECT}]
-        if len(right) == 1:
-            marked = {model: _marked(row.tokens, spans) for model, spans in found.items()}
+        marked = {model: _marked(row.tokens, spans) for model, spans in found.items()}
+        if not right:
+            wrong.append({"id": row.id, "gold": _marked(row.tokens, truth), "predicted": marked})
+        elif len(right) == 1 < len(predictions):
             only[right[0]].append({"id": row.id, "predicted": marked})
     return {
         "kinds": {model: count_kinds(gold, predicted) for model, predicted in predictions.items()},
         "slices": {name: counts for name, counts in slices.items() if counts["support"]},
-        "only_right": only,
+        "only_right": only if len(predictions) > 1 else {},
+        "all_wrong": wrong,
     }
 
 

@@ -20,9 +20,12 @@ def error_tables(analysis: Mapping[str, Any], examples: int) -> str:
     parts = [markdown(kinds), *([markdown(slices)] if analysis["slices"] else [])]
     for model, sentences in analysis["only_right"].items():
         parts.append(f"Sentences that only {model} gets right: {len(sentences):,}")
-        for sentence in sentences[: max(0, examples)]:
-            wrong = [text for other, text in sentence["predicted"].items() if other != model]
-            parts.append(
-                "\n".join([f"  right: {sentence['predicted'][model]}", *(f"  wrong: {text}" for text in wrong)])
-            )
+        parts += [_readings(row["predicted"][model], row["predicted"]) for row in sentences[: max(0, examples)]]
+    wrong = analysis["all_wrong"]
+    parts.append(f"Sentences that {'no model gets' if len(models) > 1 else 'it does not get'} right: {len(wrong):,}")
+    parts += [_readings(row["gold"], row["predicted"]) for row in wrong[: max(0, examples)]]
     return "\n\n".join(parts)
+
+
+def _readings(right: str, predicted: Mapping[str, str]) -> str:
+    return "\n".join([f"  right: {right}", *(f"  wrong: {text}" for text in predicted.values() if text != right)])
