@@ -10,6 +10,7 @@ from xlmr_transfer.cli import (
     hub_commands,
     model_commands,
     recipes,
+    suggest_command,
     tag_command,
 )
 from xlmr_transfer.cli.console import console
@@ -19,7 +20,7 @@ from xlmr_transfer.cli.flags import Parser
 def make_parser() -> Parser:
     parser = Parser(prog="xlmr-transfer", description="Named-entity recognition for languages with few or no labels.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    groups = [recipes, tag_command, model_commands, analysis_commands]
+    groups = [recipes, tag_command, suggest_command, model_commands, analysis_commands]
     for group in [*groups, corpus_commands, check_command, align_command, hub_commands]:
         group.register(commands)
     return parser

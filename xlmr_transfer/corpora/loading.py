@@ -15,7 +15,7 @@ from xlmr_transfer.corpora.catalog import CATALOG, Entry
 from xlmr_transfer.corpora.folders import usual_split_name
 from xlmr_transfer.corpora.hub_datasets import card_licence, hub_dataset, hub_licence
 from xlmr_transfer.corpora.limits import MAX_TYPES
-from xlmr_transfer.corpora.names import CorpusLike, CorpusName, expand
+from xlmr_transfer.corpora.names import CorpusLike, CorpusName, expand, is_saved_dataset
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.paths import read_path
 from xlmr_transfer.corpora.readers.records import read_dataset
@@ -119,7 +119,7 @@ def _read(name: CorpusName, options: ReadOptions, notes: Notes) -> Corpus:
         return Corpus(name, splits, notes, entry.licence, entry)
     if name.rows is not None:
         return Corpus(name, _read_datasets(name.rows, name.source, options, notes), notes)
-    if (path / "dataset_dict.json").exists() or (path / "state.json").exists():
+    if is_saved_dataset(path):
         return Corpus(name, _read_datasets(datasets.load_from_disk(path), path.name, options, notes), notes)
     if name.source and path.exists():
         return Corpus(name, read_path(path, name.lang, options, notes), notes, card_licence(path / "README.md"))

@@ -51,3 +51,8 @@ class CorpusName:
 def expand(corpora: Iterable[CorpusLike]) -> list[CorpusName]:
     """`slavicner:bg,cs` stands for two corpora."""
     return [replace(name, lang=lang) for name in map(CorpusName.parse, corpora) for lang in name.config.split(",")]
+
+
+def is_saved_dataset(path: Path) -> bool:
+    """As `save_to_disk` writes one."""
+    return (path / "dataset_dict.json").exists() or (path / "state.json").exists()

@@ -10,6 +10,7 @@ from xlmr_transfer.corpora.limits import check_size
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.bsnlp import read_bsnlp, topic_folders
 from xlmr_transfer.corpora.readers.columns import read_columns
+from xlmr_transfer.corpora.readers.json_values import JSON_START, JSON_SUFFIXES
 from xlmr_transfer.corpora.readers.lines import read_lines, visible_files
 from xlmr_transfer.corpora.readers.records import read_json, read_parquet
 from xlmr_transfer.corpora.readers.sheets import WORKBOOK_SUFFIXES
@@ -24,7 +25,6 @@ _NOT_DATA = re.compile(
     r"SPLIT_.*\.txt|(?i:(readme|licen[cs]e|changelog)(\.txt)?|labels\.txt|.*\.(md|rst|conf|stats|pdf|py|sh|ya?ml|ini|db))"
 )
 _UNREADABLE = (".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".spacy", ".docx")
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*(\[\s*)?"[^\t]*\{|\s*[\[{]\s*$')
 
 
 def read_path(path: Path, lang: str, options: ReadOptions, notes: Notes) -> Splits:
@@ -93,7 +93,7 @@ def _read_file(path: Path, name: str, options: ReadOptions, notes: Notes) -> lis
         return read_standoff(text, path, name, options, notes)
     if is_webanno(path, options.encoding):
         return read_webanno(path, name, options, notes)
-    if suffix in (".json", ".jsonl", ".ndjson") or _looks_like_json(path, options.encoding):
+    if suffix in JSON_SUFFIXES or _looks_like_json(path, options.encoding):
         return read_json(path, options, notes)
     return read_columns(path, options, notes)
 
@@ -101,7 +101,7 @@ def _read_file(path: Path, name: str, options: ReadOptions, notes: Notes) -> lis
 def _looks_like_json(path: Path, encoding: str) -> bool:
     # A pipe cannot be looked into without losing its first lines.
     lines = read_lines(path, encoding) if path.is_file() else iter(())
-    return bool(_JSON_START.match(next((line for line in lines if line.strip()), "")))
+    return bool(JSON_START.match(next((line for line in lines if line.strip()), "")))
 
 
 def _read_topic(topic: Path, lang: str, options: ReadOptions, notes: Notes) -> Iterable[Sentence]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pyarrow as pa
-from datasets import ClassLabel, Dataset, Features, List, Value
 
 from xlmr_transfer.text.spans import OUTSIDE, Span, label_names, to_characters, to_spans, to_tags, types_in
+
+if TYPE_CHECKING:
+    from datasets import Dataset
 
 UNKNOWN_LANGUAGE = "und"
 WHOLE = "all"  # the name of a corpus taken whole, as if it were a split
@@ -64,15 +65,6 @@ def count_words(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.tokens) for sentence in sentences)
 
 
-_OPTIONAL = {
-    "text": Value("string"),
-    "offsets": List(List(Value("int32"))),
-    "entity_ids": List(Value("string")),
-    "ballots": List(List(Value("float64"))),
-    "coverage": Value("float64"),
-}
-
-
 def optional_cells(sentence: Sentence) -> dict[str, Any]:
     ids = [span.entity_id for span in sentence.spans]
     return {
@@ -84,8 +76,19 @@ def optional_cells(sentence: Sentence) -> dict[str, Any]:
     }
 
 
-def to_datasets(splits: Mapping[str, Sequence[Sentence]], types: Iterable[str]) -> dict[str, Dataset]:
+def to_datasets(splits: Mapping[str, Sequence[Sentence]], types: Iterable[str]) -> dict[str, "Dataset"]:
     """All splits get the same features. An optional column is there if any sentence has a use for it."""
+    # Imported here, since tagging writes sentences too, and starts without them.
+    import pyarrow as pa
+    from datasets import ClassLabel, Dataset, Features, List, Value
+
+    optional = {
+        "text": Value("string"),
+        "offsets": List(List(Value("int32"))),
+        "entity_ids": List(Value("string")),
+        "ballots": List(List(Value("float64"))),
+        "coverage": Value("float64"),
+    }
     labels = label_names(types)
     ids = {label: index for index, label in enumerate(labels)}
     tables = {
@@ -103,7 +106,7 @@ def to_datasets(splits: Mapping[str, Sequence[Sentence]], types: Iterable[str]) 
         | {"tokens": List(Value("string")), "ner_tags": List(ClassLabel(names=labels))}
         | {
             name: feature
-            for name, feature in _OPTIONAL.items()
+            for name, feature in optional.items()
             if any(row[name] is not None for rows in tables.values() for row in rows)
         }
     )
@@ -111,7 +114,7 @@ def to_datasets(splits: Mapping[str, Sequence[Sentence]], types: Iterable[str]) 
     return {split: Dataset(pa.Table.from_pylist(rows, schema)) for split, rows in tables.items()}
 
 
-def to_dataset(sentences: Sequence[Sentence], types: Iterable[str] | None = None) -> Dataset:
+def to_dataset(sentences: Sequence[Sentence], types: Iterable[str] | None = None) -> "Dataset":
     return to_datasets({"": sentences}, types_of(sentences) if types is None else types)[""]
 
 
@@ -120,7 +123,7 @@ def ballots_by_type(rows: Sequence[Sequence[float]], labels: Sequence[str]) -> d
     return dict(zip([OUTSIDE, *types_in(labels)], map(list, zip(*rows, strict=True)), strict=True))
 
 
-def from_dataset(rows: Dataset) -> list[Sentence]:
+def from_dataset(rows: "Dataset") -> list[Sentence]:
     labels = rows.features["ner_tags"].feature.names
     sentences = []
     for row in rows.with_format("arrow")[:].to_pylist():

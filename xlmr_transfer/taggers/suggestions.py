@@ -8,6 +8,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from xlmr_transfer.encoding.pieces import Words
+from xlmr_transfer.text.spans import label_names
 from xlmr_transfer.text.words import letters_only
 
 # What each word of a sentence would teach, from its probabilities and from how often it has been labelled.
@@ -26,6 +27,13 @@ def doubt(probabilities: np.ndarray, _: np.ndarray) -> np.ndarray:
 def new_names(probabilities: np.ndarray, times_labelled: np.ndarray) -> np.ndarray:
     """The chances that its label is wrong and that it is in a name, halved each time that the word is labelled."""
     return (doubt(probabilities, times_labelled) + 1 - probabilities[:, 0]) * 0.5**times_labelled
+
+
+def of_types(probabilities: np.ndarray, labels: Sequence[str], types: Sequence[str]) -> np.ndarray:
+    """With any other type counted as O: doubt about a type that nobody will label teaches nothing."""
+    kept = probabilities[:, [labels.index(label) for label in label_names(types)]]
+    kept[:, 0] = 1 - kept[:, 1:].sum(axis=1)
+    return kept
 
 
 def most_instructive(

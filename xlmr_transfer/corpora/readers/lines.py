@@ -51,26 +51,31 @@ def _decode(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
         raise UserError(f"{name}:{line}: not {tried} text. Name its code page, as in {cure}windows-1250.") from error
 
 
-def _at_line_feeds(texts: Iterator[str]) -> Iterator[str]:
+def lines_with_ends(file: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
+    """The whole text, cut after each line feed."""
     pending: list[str] = []
-    for text in texts:
+    for text in _decode(file, name, encoding):
         *ends, rest = text.split("\n")
         for end in ends:
-            line, pending = "".join([*pending, end]), []
-            yield line.rstrip("\r")
+            line, pending = "".join([*pending, end, "\n"]), []
+            yield line
         pending.append(rest)
-    line, pending = "".join(pending).removesuffix("\r"), []
+    line, pending = "".join(pending), []
     if line:
         yield line
 
 
-def stream_lines(file: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
+def without_ends(lines: Iterator[str]) -> Iterator[str]:
     """Lines end at LF or CRLF; at a lone CR only if the file would otherwise be one line; never at U+0085 or U+2028."""
-    lines = _at_line_feeds(_decode(file, name, encoding))
+    lines = (line.rstrip("\r\n") for line in lines)
     for first in islice(lines, 1):
         second = list(islice(lines, 1)) if "\r" in first else []
         yield from [first, *second] if second else first.split("\r")
     yield from lines
+
+
+def stream_lines(file: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator[str]:
+    return without_ends(lines_with_ends(file, name, encoding))
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:

@@ -1,8 +1,6 @@
 """Records, as JSON Lines, Parquet and `datasets` have them: tokens with tags, or text with character spans."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +11,10 @@ from datasets import Dataset, Features
 
 from xlmr_transfer.corpora.limits import check_size
 from xlmr_transfer.corpora.notes import Notes
+from xlmr_transfer.corpora.readers.json_values import json_values
 from xlmr_transfer.corpora.readers.label_studio import plain_records
 from xlmr_transfer.corpora.readers.layout import TOKEN_NAMES, tag_column_names
-from xlmr_transfer.corpora.readers.lines import read_lines, read_text
+from xlmr_transfer.corpora.readers.lines import read_lines
 from xlmr_transfer.corpora.readers.span_records import NO_WORDS, Record, read_span_records
 from xlmr_transfer.corpora.readers.tagged import Tagged, interpret
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence, ballots_by_type
@@ -23,11 +22,9 @@ from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.text.spans import OUTSIDE, split_tag
 
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-
 
 def read_json(path: Path, options: ReadOptions, notes: Notes) -> list[Sentence]:
-    records = plain_records(_json_records(path, options.encoding), path.name, notes)
+    records = plain_records(json_values(read_lines(path, options.encoding), str(path)), path.name, notes)
     return _read_records(records, path.name, {}, options, notes)
 
 
@@ -45,38 +42,6 @@ def read_parquet(path: Path, options: ReadOptions, notes: Notes) -> list[Sentenc
 
 def read_dataset(rows: Dataset, name: str, options: ReadOptions, notes: Notes) -> list[Sentence]:
     return _read_arrow(rows.with_format("arrow").iter(4096), rows.features, name, options, notes)
-
-
-def _json_records(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
-    """One value to a line; or else one value in all, such as an array of records."""
-    is_first = True
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if not line.strip():
-            continue
-        try:
-            value = _parse(line, path, number)
-        except UserError:
-            if not is_first or line.rstrip().endswith("}"):
-                raise
-            value = _parse(read_text(path, encoding), path, 1)
-            yield from enumerate(value if isinstance(value, list) else [value], 1)
-            return
-        is_array = isinstance(value, list) and not any(isinstance(item, str) for item in value)
-        # The records of an array are numbered one by one, even where it is saved on one line.
-        yield from enumerate(value, number) if is_array else [(number, value)]
-        is_first = False
-
-
-def _parse(text: str, path: Path, line: int) -> Any:
-    try:
-        value = json.loads(text)
-        if _ESCAPED_SURROGATE.search(text):
-            json.dumps(value, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        raise UserError(f"{path}:{line + error.lineno - 1}: not JSON ({error.msg}). Mend this line.") from error
-    except (UnicodeEncodeError, RecursionError) as error:
-        raise UserError(f"{path}:{line}: half of a character, or nesting without end. Mend this line.") from error
-    return value
 
 
 def _read_arrow(

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-import openpyxl
-
 from xlmr_transfer.corpora.limits import check_size
 from xlmr_transfer.corpora.notes import Notes
 from xlmr_transfer.corpora.readers.cells import Cells, trimmed
@@ -18,6 +16,8 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
 def read_sheets(path: Path, notes: Notes) -> dict[str, list[Cells]]:
     """The rows of each visible sheet that has any, by a name for messages: the file's, if it has no other."""
+    import openpyxl  # a tenth of a second, which tagging plain text should not wait for
+
     sheets, hidden = {}, False
     try:
         with zipfile.ZipFile(path) as archive:
