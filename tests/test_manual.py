@@ -1,6 +1,7 @@
 """The manual's commands, run as they are written. Tiny models and the starter corpus stand in under the real names."""
 
 import io
+import json
 import re
 import shlex
 import shutil
@@ -15,10 +16,10 @@ import pytest
 import xlmr_transfer
 from xlmr_transfer import TransferConfig
 from xlmr_transfer.corpora.catalog import CATALOG
-from xlmr_transfer.corpora.published_texts import TEXTS
+from xlmr_transfer.corpora.published_texts import TEXTS, _line_aligned
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.text.spans import Span
+from xlmr_transfer.text.spans import Span, to_characters
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -49,7 +50,7 @@ def desk(tiny_encoder, tmp_path, monkeypatch):
     for model in (TransferConfig().model, TransferConfig().aligner_model):
         shutil.copytree(tiny_encoder, model)
     monkeypatch.setitem(CATALOG, "slavicner", replace(CATALOG["slavicner"], read=splits))
-    monkeypatch.setitem(TEXTS, "ntrex", replace(TEXTS["ntrex"], sections=news))
+    monkeypatch.setitem(TEXTS, "ntrex", replace(TEXTS["ntrex"], groups=partial(_line_aligned, news)))
     shutil.copy(news("sk")[""], "news.txt")
     rows = [row for row in read_starter("en")["train"][20:] if row.spans][:30]
     Path("labels.conll").write_text("".join("".join(map("{}\t{}\n".format, r.tokens, r.tags)) + "\n" for r in rows))
@@ -64,6 +65,35 @@ def test_every_command_runs(desk, command, monkeypatch, page):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
         status, output, errors = command(*words[words.index("xlmr-transfer") + 1 :])
         assert status == 0 and piped in output, errors
+
+
+def correct(tasks, export, gold):
+    """As a person would in Label Studio. Its export keeps the predictions beside the annotations."""
+    exported = json.loads(tasks.read_text(encoding="utf-8"))
+    for task in exported:
+        row = gold[task["data"]["text"]]
+        spans = (to_characters(span, row.offsets) for span in row.spans)
+        values = [{"start": span.start, "end": span.end, "labels": [span.type]} for span in spans]
+        regions = [{"from_name": "label", "to_name": "text", "type": "labels", "value": value} for value in values]
+        task["annotations"] = [{"result": regions}]
+    export.parent.mkdir(exist_ok=True)
+    export.write_text(json.dumps(exported), encoding="utf-8")
+    return [task["data"]["text"] for task in exported]
+
+
+def test_the_labelling_loop_goes_round_twice(desk, command):
+    gold = {row.text: row for rows in read_starter("en").values() for row in rows}
+    Path("news.txt").write_text("\n".join(gold), encoding="utf-8")
+    rounds = []
+    for line in commands(ROOT / "docs/labelling.md"):
+        _, *words = shlex.split(line)
+        status, _, errors = command(*words)
+        assert status == 0, errors
+        if words[0] == "suggest":
+            rounds.append(correct(Path(words[-1]), Path(f"labelled/round-{len(rounds) + 1}.json"), gold))
+    tested = {tuple(row["tokens"]) for row in xlmr_transfer.load_corpus("labels.conll@all")["all"]}
+    suggested = {tuple(gold[text].tokens) for texts in rounds for text in texts}
+    assert len(suggested - tested) == 100 and "sk-2" in Path("gain.html").read_text(encoding="utf-8")
 
 
 def test_the_readmes_python_finds_names_in_its_sentence(desk, capsys, monkeypatch):
