@@ -1,23 +1,45 @@
 """Which languages are nearest to one another, by descent in Glottolog's family trees."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from os.path import commonprefix
+from pathlib import Path
 
-from qq import Database
+from huggingface_hub import constants
 
+from xlmr_transfer.errors import UserError
+from xlmr_transfer.files import read_json, write_json
 from xlmr_transfer.text.languages import base_language, language_code
 
 
 @cache
 def _ancestors() -> dict[str, list[str]]:
-    """Each language's line, from its family down to itself. It takes seconds to load, so only a choice asks for it."""
-    lines: dict[str, list[str]] = {}
-    # A macrolanguage such as `sw` may have no place in a tree, and then has that of its main member, `swh`.
-    for languoid in Database.load().all_languoids:
-        if languoid.iso_639_3 and (tree := languoid.family_tree):
-            lines.setdefault(language_code(languoid.iso_639_3), [node.id for node in [*reversed(tree), languoid]])
+    """Each language's line, from its family down to itself. It is cached, since the database takes seconds to load."""
+    versions = "-".join(map(version, ("xlmr-transfer", "qwanqwa")))
+    path = Path(constants.HF_ASSETS_CACHE, "xlmr_transfer", f"ancestors-{versions}.json")
+    if path.is_file():
+        return read_json(path)
+    lines = _from_database()
+    with suppress(UserError):  # a shared cache may be read-only
+        write_json(path, lines, indent=None)
     return lines
+
+
+def _from_database() -> dict[str, list[str]]:
+    from qq import Database
+
+    return _deepest(
+        (language_code(languoid.iso_639_3), [node.id for node in [*reversed(tree), languoid]])
+        for languoid in Database.load().all_languoids
+        if languoid.iso_639_3 and (tree := languoid.family_tree)
+    )
+
+
+def _deepest(lines: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
+    """One code may stand for a language, its macrolanguage and retired codes. They come in no fixed order."""
+    return dict(sorted(lines, key=lambda item: (len(item[1]), item[1])))
 
 
 def kinship(lang: str, other: str) -> int:
