@@ -2,9 +2,10 @@
 
 import codecs
 from collections.abc import Iterator
+from io import BufferedIOBase
 from itertools import islice
 from pathlib import Path, PurePath
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import webencodings
 
@@ -33,7 +34,7 @@ def _text_codec(label: str) -> codecs.CodecInfo:
 def _decode(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
     """The byte-order mark of UTF-8 or UTF-16 overrules `encoding`."""
     codec, line = _encoding_of(name, encoding), 1
-    chunks = iter(lambda: file.readline(_CHUNK_BYTES), b"")
+    chunks = iter(lambda: cast(BufferedIOBase, file).read1(_CHUNK_BYTES), b"")  # what has come: a pipe may pause
     cure = f"--encoding {PurePath(name).name}=" if PurePath(name).suffix else "--encoding "
     try:
         # The mark of UTF-32 begins as that of UTF-16 does.
@@ -42,11 +43,12 @@ def _decode(file: BinaryIO, name: str, encoding: str) -> Iterator[str]:
             codecs.iterdecode(chunks, codec.name) if is_wide else webencodings.iter_decode(chunks, codec, "strict")[0]
         )
         for text in texts:
+            line += text.partition("\0")[0].count("\n")
             if "\0" in text:
                 raise UserError(f"{name}:{line}: not text, or UTF-16 with no byte-order mark: try {cure}utf-16le.")
-            line += text.count("\n")
             yield text
     except UnicodeError as error:
+        line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
         tried = getattr(error, "encoding", codec.name).replace("charmap", codec.name)
         raise UserError(f"{name}:{line}: not {tried} text. Name its code page, as in {cure}windows-1250.") from error
 
@@ -56,9 +58,9 @@ def lines_with_ends(file: BinaryIO, name: str, encoding: str = "utf-8") -> Itera
     pending: list[str] = []
     for text in _decode(file, name, encoding):
         *ends, rest = text.split("\n")
-        for end in ends:
-            line, pending = "".join([*pending, end, "\n"]), []
-            yield line
+        if lines := [f"{end}\n" for end in ends]:
+            lines[0], pending = "".join([*pending, lines[0]]), []
+            yield from lines
         pending.append(rest)
     line, pending = "".join(pending), []
     if line:
