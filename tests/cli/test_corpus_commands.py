@@ -131,6 +131,7 @@ def test_one_file_of_gold_and_predicted_tags_is_never_scored_100_unasked(command
     assert status == 1 and "column 2" in error and "column 3" in error and "--predicted-column" in error
     scored = scores(command, path, path, "--predicted-column", 3, *flags)
     assert (scored["f1"], scored["support"]) == (0, 1)
+    assert "left out" not in command("score", path, path, "--predicted-column", 3, *flags)[2]
 
 
 @pytest.mark.parametrize(

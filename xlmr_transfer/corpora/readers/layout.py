@@ -37,7 +37,7 @@ class Layout:
     sentence: int | None
     ids_overrule_empty_rows: bool
     document: int | None
-    other_tags: list[int]  # such as GermEval's nested level
+    other_tags: list[int]  # such as GermEval's nested level. Gold tags beside predictions are not left out
 
 
 def tag_column_names(options: ReadOptions) -> tuple[str, ...]:
@@ -96,7 +96,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout | None:
         sentence=sentence,
         ids_overrule_empty_rows=overrule,
         document=document,
-        other_tags=[column for column in candidates if column not in (tag, token)],
+        other_tags=[] if isinstance(options, ScoredOptions) else [c for c in candidates if c not in (tag, token)],
     )
 
 
