@@ -61,7 +61,7 @@ def balanced(groups: Sequence[Sequence[Sentence]]) -> list[Sentence]:
 
 def split_by_document(sentences: Sequence[Sentence], seed: int) -> Splits:
     """About 70% for training, 10% for development and 20% for testing. A document keeps its split as a corpus grows."""
-    lots = {}
+    lots: dict[int, float] = {}
     for group in _grouped(sentences):
         for unit in [group] if len(group) <= _LONGEST_DOCUMENT else [[index] for index in group]:
             lots |= dict.fromkeys(unit, lot((sentences[index] for index in unit), seed))

@@ -99,13 +99,10 @@ def inherited_data(model: str) -> list[dict[str, Any]]:
     section = card.text.partition("\n## Data\n")[2].partition("\n## ")[0]
     lines = [list(map(unescaped, re.split(r"(?<!\\)\|", line)[1:-1])) for line in section.splitlines()]
     cells = [dict(zip(_DATA_COLUMNS, line, strict=True)) for line in lines if len(line) == len(_DATA_COLUMNS)][2:]
-    rows = [
-        row
-        | {name: int(row[name]) if row[name].isdigit() else None for name in ("sentences", "words")}
-        | {"hub_id": row["corpus"] if row["corpus"] in (card.data.get("datasets") or ()) else None}
-        for row in cells
-        if row["role"] not in _SCORED_ROLES
-    ]
+    rows: list[dict[str, Any]] = [row for row in cells if row["role"] not in _SCORED_ROLES]
+    for row in rows:
+        row |= {name: int(row[name]) if row[name].isdigit() else None for name in ("sentences", "words")}
+        row["hub_id"] = row["corpus"] if row["corpus"] in (card.data.get("datasets") or ()) else None
     itself = ["model", without_folders(model), "", identifier(card.data.get("license")), None, None]
     rows.append(dict(zip(_DATA_COLUMNS, itself, strict=True)))
     return [row | {"role": f"{_INHERITED}{row['role'].removeprefix(_INHERITED)}", "overlapping": 0} for row in rows]

@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from xlmr_transfer.encoding.pieces import WordPieces, Words
+from xlmr_transfer.text.confidence import UNCALIBRATED
 
 
 class Backend(ABC):
     labels: list[str]
     width: int  # the most pieces in a window
     batch_pieces = 1024  # as many as fill a CPU's cache
+    calibration: Sequence[float] = UNCALIBRATED
 
     @abstractmethod
     def split(self, sentences: Sequence[Words]) -> list[WordPieces]:

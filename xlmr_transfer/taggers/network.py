@@ -13,6 +13,7 @@ from xlmr_transfer.encoding.pieces import WordPieces, Words
 from xlmr_transfer.hub.pretrained import quietly
 from xlmr_transfer.settings import Precision
 from xlmr_transfer.taggers.backend import Backend
+from xlmr_transfer.text.confidence import CALIBRATION_KEY, UNCALIBRATED
 
 
 def label_settings(labels: Sequence[str]) -> dict[str, Any]:
@@ -28,6 +29,7 @@ class Network(torch.nn.Module, Backend):
         super().__init__()
         self.model, self.tokenizer, self.batch_pieces = model.to(device()), tokenizer, reading_batch()
         self.labels = [label for _, label in sorted(model.config.id2label.items())]
+        self.calibration = getattr(model.config, CALIBRATION_KEY, UNCALIBRATED)
         self.eval()
 
     @abstractmethod
@@ -46,6 +48,10 @@ class Network(torch.nn.Module, Backend):
     def relabel(self, labels: Sequence[str]) -> None:
         super().relabel(labels)
         self.model.config.update(label_settings(labels))
+
+    def calibrate(self, calibration: Sequence[float]) -> None:
+        self.calibration = list(calibration)
+        self.model.config.update({CALIBRATION_KEY: self.calibration})
 
     def save(self, folder: Path) -> None:
         with quietly():

@@ -16,6 +16,7 @@ from xlmr_transfer.files import read_json
 from xlmr_transfer.hub.model_files import labels_in, model_file, read_config
 from xlmr_transfer.processes import thread_count
 from xlmr_transfer.taggers.backend import Backend
+from xlmr_transfer.text.confidence import CALIBRATION_KEY, UNCALIBRATED
 
 ONNX_FILE = "model.onnx"
 _FILES = (ONNX_FILE, "config.json", "tokenizer.json", "tokenizer_config.json")
@@ -47,6 +48,7 @@ class OnnxBackend(Backend):
         except Exception as error:  # neither library's exceptions share another base
             raise UserError(f"cannot open {path}: {first_line(error)}. Export the model again.") from error
         self.labels, self.width = labels_in(config), self.splitter.window_width(config)
+        self.calibration = config.get(CALIBRATION_KEY, UNCALIBRATED)
         self._padding = config.get("pad_token_id") or 0
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -16,7 +16,8 @@ from xlmr_transfer.processes import is_main_process
 from xlmr_transfer.settings import Precision
 from xlmr_transfer.taggers.backend import Backend
 from xlmr_transfer.taggers.opening import open_backend
-from xlmr_transfer.text.decoding import as_iob2, decode, type_probabilities
+from xlmr_transfer.text.confidence import Evidence, evidence, score
+from xlmr_transfer.text.decoding import as_iob2, decode
 from xlmr_transfer.text.enclosures import paired
 from xlmr_transfer.text.sentences import split_sentences
 from xlmr_transfer.text.spans import Offsets, Span, label_names, outermost, to_characters, to_tags, to_words, types_in
@@ -168,22 +169,26 @@ class Tagger:
         """The entities of one sentence, from its `probabilities`."""
         return list(paired(decode(probabilities, self.labels), words))
 
-    def spans_in(self, sentences: Sequence["Sentence"], title: str) -> list[list[Span]]:
-        """The entities of a corpus's sentences, over their tokens. The processes divide the work.
+    def spans_in(self, sentences: Sequence["Sentence"], title: str) -> list[dict[Span, Evidence]]:
+        """The entities of a corpus's sentences, over their tokens, with the evidence for each.
 
-        A sentence with raw text is split into words anew, since its tokens were cut at the gold boundaries.
+        The processes divide the work. A sentence with raw text is split into words anew, since its tokens were
+        cut at the gold boundaries.
         """
         offsets = [list(split_words(sentence.text or "")) for sentence in sentences]
         words = [
             [sentence.text[start:end] for start, end in found] if sentence.text else sentence.tokens
             for sentence, found in zip(sentences, offsets, strict=True)
         ]
-        rows = list(map(self.spans, words, self.probabilities(words, shared_as=title)))
-        for sentence, found, spans in zip(sentences, offsets, rows, strict=True):
-            if sentence.text and sentence.offsets:
-                moved = (to_words(to_characters(span, found), sentence.offsets) for span in spans)
-                spans[:] = outermost(span for span in moved if span.end > span.start)
+        rows = list(map(self._evidence, words, self.probabilities(words, shared_as=title)))
+        for number, (sentence, found) in enumerate(zip(sentences, offsets, strict=True)):
+            if sentence.text and (tokens := sentence.offsets):
+                moved = {to_words(to_characters(span, found), tokens): why for span, why in rows[number].items()}
+                rows[number] = {span: moved[span] for span in outermost(at for at in moved if at.end > at.start)}
         return rows
+
+    def _evidence(self, words: Words, probabilities: np.ndarray) -> dict[Span, Evidence]:
+        return {span: evidence(probabilities, span, self.types) for span in self.spans(words, probabilities)}
 
     def tag_words(self, sentences: Sequence[Words]) -> list[list[str]]:
         """One IOB2 tag for each word of each sentence.
@@ -284,10 +289,10 @@ class Tagger:
     ) -> Iterator[tuple[_RawSentence, list[Entity]]]:
         words = [[sentence.text[start:end] for start, end in sentence.offsets] for sentence in batch]
         outputs = self.probabilities(words, shared_as="" if shared else None)
-        for sentence, spans, output in zip(batch, map(self.spans, words, outputs), outputs, strict=True):
-            shares, entities = type_probabilities(output), []
-            for span in spans:
-                score = round(float(shares[span.start : span.end, 1 + self.types.index(span.type)].mean()), 4)
+        for sentence, found in zip(batch, map(self._evidence, words, outputs), strict=True):
+            entities = []
+            for span, why in found.items():
+                chance = round(score(why, self.backend.calibration), 4)
                 start, end, type_, _ = to_characters(span, sentence.offsets)
-                entities.append(Entity(start=start, end=end, type=type_, text=sentence.text[start:end], score=score))
+                entities.append(Entity(start=start, end=end, type=type_, text=sentence.text[start:end], score=chance))
             yield sentence, entities

@@ -11,6 +11,7 @@ import torch
 
 from xlmr_transfer.corpora.parts import Part
 from xlmr_transfer.devices import device, resolve_precision
+from xlmr_transfer.evaluation.calibration import calibrate, outcomes
 from xlmr_transfer.evaluation.tables import Predictions, score_tables, selection_score
 from xlmr_transfer.experiments.chain.plans import LOG_FILE, Plan, Trained
 from xlmr_transfer.experiments.chain.stages import stage_key
@@ -22,6 +23,7 @@ from xlmr_transfer.files import read_json, write_json
 from xlmr_transfer.processes import process_count
 from xlmr_transfer.scoring.results import Results, Step
 from xlmr_transfer.taggers.tagger import Tagger
+from xlmr_transfer.text.confidence import Evidence
 from xlmr_transfer.text.spans import Span, types_in
 
 _SPANS_FILE = "spans.json"
@@ -87,6 +89,16 @@ def worth_keeping(arms: Mapping[str, Plan], selection: Mapping[str, float], *nam
 
 
 def predict(model: Plan, parts: Sequence[Part], title: str) -> list[Predictions]:
+    return [list(map(list, rows)) for rows in _evidence(model, parts, title)]
+
+
+def calibration(data: RunData, model: Plan) -> Sequence[float]:
+    """For the model's entity scores, from the development data."""
+    pairs = zip(data.development, _evidence(model, data.development, "calibrating"), strict=True)
+    return calibrate([outcome for part, rows in pairs for outcome in outcomes(part, rows, types_in(model.labels))])
+
+
+def _evidence(model: Plan, parts: Sequence[Part], title: str) -> list[list[dict[Span, Evidence]]]:
     """The model's spans on each part. It is built only if some are not in the cache."""
     stages, found = model.stages, []
     tagger_of = lru_cache(maxsize=1)(lambda reader: Tagger(reader.build()))
@@ -97,18 +109,19 @@ def predict(model: Plan, parts: Sequence[Part], title: str) -> list[Predictions]
         reader = model.reader(part.lang)
         key = stage_key("tags", reader.key, part.digest)
         if not stages.has(key):
-            spans = tagger_of(reader).spans_in(part.sentences, f"{title}: scoring {part.name}")
+            rows = tagger_of(reader).spans_in(part.sentences, f"{title}: scoring {part.name}")
+            spans = [list(row.items()) for row in rows]
             stages.write(key, lambda folder, spans=spans: write_json(folder / _SPANS_FILE, spans))  # type: ignore[misc]
-        found.append([[Span(*span) for span in row] for row in read_json(stages.path(key) / _SPANS_FILE)])
+        found.append([{Span(*span): why for span, why in row} for row in read_json(stages.path(key) / _SPANS_FILE)])
     return found
 
 
-def _out_of_fold(model: Plan, part: Part, title: str) -> Predictions:
+def _out_of_fold(model: Plan, part: Part, title: str) -> list[dict[Span, Evidence]]:
     """Each sentence as it is tagged by the model that has not learnt it."""
-    found = {}
+    found: dict[int, dict[Span, Evidence]] = {}
     for number in range(len(part.folds)):
         fold = part.fold(number)
-        (spans,) = predict(model.folds[number], [fold], f"{title}, fold {number + 1}")
+        (spans,) = _evidence(model.folds[number], [fold], f"{title}, fold {number + 1}")
         found |= dict(zip(map(id, fold.sentences), spans, strict=True))
     return [found[id(row)] for row in part.sentences]
 

@@ -1,5 +1,6 @@
 """The model folders that a run hands to the user, each with its card and a note of where it came from."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ def check_room(folder: Path, run_key: str | None, card_key: str, *, overwrite: b
         check_ours(folder, [CARD_FILE])
 
 
-def hand_over(model: Plan, folder: Path, run_key: str, card: str, card_key: str) -> None:
+def hand_over(model: Plan, calibration: Sequence[float], folder: Path, run_key: str, card: str, card_key: str) -> None:
     wanted = {"run": run_key, "model": model.key}
     is_there = wanted.items() <= origin(folder).items()
     wait_for_everyone()
@@ -46,6 +47,7 @@ def hand_over(model: Plan, folder: Path, run_key: str, card: str, card_key: str)
         network, edits = model.build(), model.edits()
         if is_main_process():
             with replacing(folder) as draft:
+                network.calibrate(calibration)
                 network.save(draft)
                 if edits:
                     save_edits(edits, draft / EDITS_FILE)

@@ -13,7 +13,13 @@ from xlmr_transfer.digests import json_digest
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.chain.plans import Plan
 from xlmr_transfer.experiments.chain.stages import Stages
-from xlmr_transfer.experiments.comparison.arm_scores import learnt_types, run_key, score_arms, worth_keeping
+from xlmr_transfer.experiments.comparison.arm_scores import (
+    calibration,
+    learnt_types,
+    run_key,
+    score_arms,
+    worth_keeping,
+)
 from xlmr_transfer.experiments.comparison.ladder import Steps
 from xlmr_transfer.experiments.comparison.model_folders import check_room, hand_over, origin
 from xlmr_transfer.experiments.comparison.result_files import RESULT_FILES, record
@@ -87,7 +93,7 @@ def compare(
     folder, key = Path(config.output_dir), results.key
     for name, arm in ({BEST: results.best} | {arm: arm for arm in _named(config, arms, key)}).items():
         card = model_card(results, arm, types=types, descriptions=descriptions, command=command, base=arms[arm].base())
-        hand_over(arms[arm], folder / name, key, card, _card_key(data, command))
+        hand_over(arms[arm], calibration(data, arms[arm]), folder / name, key, card, _card_key(data, command))
     record(folder, results, data, arms, descriptions, projection)
     arms[results.best].stages.keep_only_weights(worth_keeping(arms, results.selection, config.arm, results.best))
     run = Run(folder, results)
