@@ -1,8 +1,9 @@
 # Each target sets up .venv by itself; only Python 3.11 or later and make are needed.
 PYTHON ?= python3
 BIN := .venv/bin
+OLDEST ?= .venv-oldest
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-oldest lint
 
 install: .venv/installed
 
@@ -18,6 +19,16 @@ demo: install
 
 test: install
 	$(BIN)/pytest
+
+# The suite again, in an environment that has every lower bound of pyproject.toml as its exact version.
+test-oldest: $(OLDEST)/installed
+	$(OLDEST)/bin/pytest
+
+$(OLDEST)/installed: pyproject.toml
+	$(PYTHON) -m venv $(OLDEST)
+	grep -oE '"[^" ]+>=[0-9.]+"' pyproject.toml | sed -E 's/"//g; s/\[.*\]//; s/>=/==/' > $(OLDEST)/bounds.txt
+	$(OLDEST)/bin/python -m pip install --quiet --constraint $(OLDEST)/bounds.txt --editable ".[dev]"
+	touch $@
 
 lint: install
 	$(BIN)/ruff check .

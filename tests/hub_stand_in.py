@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import datasets
-import httpx2
 from huggingface_hub import RepoCard, constants, set_client_factory
+from huggingface_hub.utils import httpx
 from huggingface_hub.utils._http import default_client_factory
 
 from tests.loopback import QuietHandler, serving
@@ -167,7 +167,7 @@ def standing_in(monkeypatch, home, handler=None):
         for variable in ("HUGGING_FACE_HUB_TOKEN", "HF_OIDC_RESOURCE"):
             monkeypatch.delenv(variable, raising=False)
         monkeypatch.setenv("HF_TOKEN", WRITE_TOKEN)
-        set_client_factory(lambda: httpx2.Client(event_hooks={"request": [stay_here]}, trust_env=False))
+        set_client_factory(lambda: httpx.Client(event_hooks={"request": [stay_here]}, trust_env=False))
         try:
             yield hub
         finally:

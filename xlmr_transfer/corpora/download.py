@@ -11,10 +11,10 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from filelock import FileLock
-from httpx2 import HTTPError
 from huggingface_hub import cached_assets_path, constants
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import http_get
+from huggingface_hub.utils import httpx
 
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.files import atomic
@@ -68,7 +68,7 @@ def _cached(address: str, local: Path, target: Path, finish: Callable[[Path, Pat
                     finish(partial, target)
                 finally:
                     partial.unlink(missing_ok=True)
-        except (OSError, EOFError, ValueError, HTTPError, tarfile.TarError) as error:
+        except (OSError, EOFError, ValueError, httpx.HTTPError, tarfile.TarError) as error:
             raise UserError(
                 f"cannot download {address}: {first_line(error).rstrip('.')}. Try again, or set {DATA_VARIABLE} to a "
                 f"folder that holds {local}, or run a recipe with --demo, which needs no data."

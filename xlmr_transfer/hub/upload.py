@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from httpx2 import HTTPError
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, constants, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
-from huggingface_hub.utils import validate_repo_id
+from huggingface_hub.utils import httpx, validate_repo_id
 
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.hub.card_text import one_line, without_tokens
@@ -91,7 +90,7 @@ def _reported(failure: str, cure: str) -> Iterator[None]:
         yield
     except _Refused as error:
         raise UserError(f"{failure}: {error} {cure}") from error
-    except (HTTPError, OSError, RuntimeError, ValueError) as error:
+    except (httpx.HTTPError, OSError, RuntimeError, ValueError) as error:
         cause = error.__cause__ if isinstance(error, RuntimeError) and error.__cause__ else error
         reason = without_tokens(one_line(getattr(cause, "server_message", None) or cause)) or type(cause).__name__
         raise UserError(f"{failure}: {reason.rstrip('.')}. {cure}") from error
