@@ -15,7 +15,7 @@ from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.hub import card_text
 from xlmr_transfer.hub.card_text import is_hub_id, language_codes, one_line, unescaped, without_folders, without_tokens
-from xlmr_transfer.hub.licences import card_fields, identifier, strictest
+from xlmr_transfer.hub.licences import card_fields, strictest
 from xlmr_transfer.hub.model_files import CARD_FILE, model_file
 from xlmr_transfer.scoring.results import MEAN, Results, Table, bsnlp_rows, ladder_rows, table_rows
 
@@ -103,7 +103,8 @@ def inherited_data(model: str) -> list[dict[str, Any]]:
     for row in rows:
         row |= {name: int(row[name]) if row[name].isdigit() else None for name in ("sentences", "words")}
         row["hub_id"] = row["corpus"] if row["corpus"] in (card.data.get("datasets") or ()) else None
-    itself = ["model", without_folders(model), "", identifier(card.data.get("license")), None, None]
+    licence = strictest([card.data.get("license_name") or card.data.get("license")])
+    itself = ["model", without_folders(model), "", licence, None, None]
     rows.append(dict(zip(_DATA_COLUMNS, itself, strict=True)))
     return [row | {"role": f"{_INHERITED}{row['role'].removeprefix(_INHERITED)}", "overlapping": 0} for row in rows]
 
