@@ -25,7 +25,7 @@ def test_results_come_back_rounded_to_six_figures(tmp_path):
     assert Results.load(tmp_path / "results.json") == replace(RESULTS, selection={"control": 0.5, "wechsel": 0.666667})
 
 
-@pytest.mark.parametrize("content", ['{"format": 2}', "[]", "{"])
+@pytest.mark.parametrize("content", ['{"format": 99}', "[]", "{"])
 def test_another_file_is_refused_by_name(content, tmp_path):
     (tmp_path / "other.json").write_text(content)
     with pytest.raises(UserError, match=r"other\.json is no"):
