@@ -1,0 +1,49 @@
+"""What adding a type costs the old ones. MODEL, as made for spelling.py, learns DATE from 60 Ukrainian sentences.
+
+The sentences have either all four types labelled, or DATE alone. The old types are scored on the development data of
+MODEL's own run, and all four on held-out sentences of the new corpus.
+
+XLMR_TRANSFER_DATA=DIR python benchmarks/going_on.py MODEL RUN_FOLDER
+"""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from spelling import DATA
+
+from xlmr_transfer import TransferConfig
+from xlmr_transfer.corpora.loading import keep_types
+from xlmr_transfer.evaluation.tables import score_part
+from xlmr_transfer.experiments.chain.stages import Stages
+from xlmr_transfer.experiments.comparison.arm_scores import predict
+from xlmr_transfer.experiments.data.transfer import TransferData
+from xlmr_transfer.experiments.methods import joint
+from xlmr_transfer.experiments.methods.shared.bench import Bench
+from xlmr_transfer.processes import tune_process
+
+OLD, NEW, SENTENCES = ["LOC", "ORG", "PER"], ["DATE"], 60
+
+
+def main(model: str, folder: Path) -> None:
+    scored = DATA | {"development": [*DATA["development"], "lang-uk:uk@validation"]}
+    data = TransferData(TransferConfig(model=model, recipients=["lang-uk:uk@train"], types=OLD + NEW, **scored))
+    (recipient,), report = data.recipients, {}
+    dated = [row for row in recipient.labelled if any(span.type in NEW for span in row.spans)]
+    rows = dated[:: len(dated) // SENTENCES][:SENTENCES]
+    for name, labelled in {"the parent": [], "all types labelled": rows, "DATE alone": keep_types(rows, NEW)}.items():
+        data.recipients = [replace(recipient, labelled=labelled)]
+        found = predict(joint.plan(Bench(data, Stages(folder)), "joint"), data.development, name)
+        *own, new = zip(data.development, found, strict=True)
+        f1 = {"old types, the parent's corpora": fmean(score_part(*pair, OLD)[0]["f1"] for pair in own)}
+        f1 |= {"old types, the new corpus": score_part(*new, OLD)[0]["f1"], "DATE": score_part(*new, NEW)[0]["f1"]}
+        report[name] = {measure: round(100 * score, 1) for measure, score in f1.items()}
+        print(name, report[name], file=sys.stderr)
+    print(json.dumps(report, indent=1))
+
+
+if __name__ == "__main__":
+    tune_process()
+    main(sys.argv[1], Path(sys.argv[2]))
