@@ -8,19 +8,20 @@ XLMR_TRANSFER_DATA=DIR python benchmarks/going_on.py MODEL RUN_FOLDER
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
 from spelling import DATA
 
 from xlmr_transfer import TransferConfig
-from xlmr_transfer.corpora.loading import keep_types
+from xlmr_transfer.corpora.loading import keep_types, open_corpora
+from xlmr_transfer.corpora.rows import to_dataset
+from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.evaluation.tables import score_part
 from xlmr_transfer.experiments.chain.stages import Stages
 from xlmr_transfer.experiments.comparison.arm_scores import predict
 from xlmr_transfer.experiments.data.transfer import TransferData
-from xlmr_transfer.experiments.methods import joint
+from xlmr_transfer.experiments.methods import donors, joint
 from xlmr_transfer.experiments.methods.shared.bench import Bench
 from xlmr_transfer.processes import tune_process
 
@@ -29,13 +30,14 @@ OLD, NEW, SENTENCES = ["LOC", "ORG", "PER"], ["DATE"], 60
 
 def main(model: str, folder: Path) -> None:
     scored = DATA | {"development": [*DATA["development"], "lang-uk:uk@validation"]}
-    data = TransferData(TransferConfig(model=model, recipients=["lang-uk:uk@train"], types=OLD + NEW, **scored))
-    (recipient,), report = data.recipients, {}
-    dated = [row for row in recipient.labelled if any(span.type in NEW for span in row.spans)]
+    (corpus,), report = open_corpora(["lang-uk:uk@train"], ReadOptions(types=OLD + NEW)), {}
+    dated = [row for row in corpus.split() if any(span.type in NEW for span in row.spans)]
     rows = dated[:: len(dated) // SENTENCES][:SENTENCES]
-    for name, labelled in {"the parent": [], "all types labelled": rows, "DATE alone": keep_types(rows, NEW)}.items():
-        data.recipients = [replace(recipient, labelled=labelled)]
-        found = predict(joint.plan(Bench(data, Stages(folder)), "joint"), data.development, name)
+    cases = {"the parent": rows, "all types labelled": rows, "DATE alone": keep_types(rows, NEW)}
+    for name, labelled in cases.items():
+        data = TransferData(TransferConfig(model=model, recipients=[to_dataset(labelled)], types=OLD + NEW, **scored))
+        method = donors if name == "the parent" else joint
+        found = predict(method.plan(Bench(data, Stages(folder)), name), data.development, name)
         *own, new = zip(data.development, found, strict=True)
         f1 = {"old types, the parent's corpora": fmean(score_part(*pair, OLD)[0]["f1"] for pair in own)}
         f1 |= {"old types, the new corpus": score_part(*new, OLD)[0]["f1"], "DATE": score_part(*new, NEW)[0]["f1"]}

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +15,9 @@ from xlmr_transfer.corpora.sampling import fingerprints
 from xlmr_transfer.experiments.chain.plans import Trained
 from xlmr_transfer.experiments.comparison.ladder import winner
 from xlmr_transfer.experiments.data.transfer import TransferData
+from xlmr_transfer.experiments.methods import projection
 from xlmr_transfer.experiments.methods.joint import passes
+from xlmr_transfer.experiments.methods.shared.bench import Bench
 from xlmr_transfer.scoring.results import Step
 
 
@@ -106,6 +109,28 @@ def test_a_donor_that_was_asked_for_whole_lends_sentences_when_nothing_else_can_
     (lent,) = data.development
     assert lent.lang == "cs" and len(lent.sentences) + len(data.donors[0].labelled) == 1000 > len(lent.sentences) > 50
     assert len(data.recipients[0].labelled) == 10
+    assert [(part.lang, len(part.sentences), len(part.folds)) for part in data.tests] == [("sk", 10, 3)]
+    assert TransferData(replace(config, donors=[f"{tmp_path / 'donor.conll'}:cs@train"], recipients=["sk"])).development
+
+
+def test_labels_that_are_not_learnt_keep_a_test_split(config):
+    assert [(part.lang, part.folds) for part in TransferData(replace(config, recipient_words=0)).tests] == [("sk", ())]
+
+
+@pytest.mark.parametrize(
+    ("development", "warning", "best"), [("pl", None, "projection"), ("be", None, "control"), ("pl", "poor", "control")]
+)
+def test_only_its_own_language_may_judge_projection_of_sound_text(config, monkeypatch, development, warning, best):
+    corpus = SimpleNamespace(
+        projector=SimpleNamespace(parallel=SimpleNamespace(target="be")), remarks=[], warning=warning
+    )
+    monkeypatch.setattr(projection, "ProjectedCorpus", lambda _: corpus)
+    data = TransferData(
+        replace(config, recipients=["be"], development=[f"starter:{development}@test"], tests=["starter:en"])
+    )
+    projection.projected_corpora(Bench(data, None, {projection.projectors: [None]}))
+    steps = {"control": Step.DONORS, "projection": Step.PARALLEL}
+    assert winner(data, steps, {"control": 0.9, "projection": 0.8}) == best
 
 
 @pytest.mark.parametrize(

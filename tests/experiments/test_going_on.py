@@ -9,6 +9,7 @@ import torch
 from huggingface_hub import ModelCard
 
 from tests.lookup import LABELS, lookup_network
+from tests.planning import arms_of
 from tests.reading import labels, write
 from xlmr_transfer import Tagger, TransferConfig, UserError, transfer
 from xlmr_transfer.corpora.readers.starter import read_starter
@@ -28,6 +29,28 @@ def test_old_types_keep_their_rows_by_name_and_a_new_one_changes_no_tag(tmp_path
     child, words = EncoderNetwork.with_head(str(tmp_path), wanted, seed=0), [["Anna", "Kowalska", "i", "Kraków"]]
     assert torch.equal(child.model.classifier.weight[list(map(wanted.index, LABELS))], parent.model.classifier.weight)
     assert Tagger(child).tag_words(words) == Tagger(parent).tag_words(words) == [["B-PER", "I-PER", "O", "B-LOC"]]
+
+
+@pytest.mark.parametrize("scheme", [["O", "WHO", "LOC"], ["O", "I-WHO", "I-LOC"], ["O", "S-WHO", "S-LOC"]])
+def test_a_parent_of_another_scheme_and_other_names_keeps_what_it_knew(tmp_path, scheme):
+    lookup_network(scheme, {"Anna": scheme[1], "Kraków": scheme[2]}).save(tmp_path)
+    config = TransferConfig(model=str(tmp_path), recipients=["starter:pl"], map_types=["WHO=PER"])
+    start = Pretrained(Stages(tmp_path), config, TransferData(config).learnt_types)
+    assert Tagger(start.build()).tag_words([["Anna", "i", "Kraków"]]) == [["B-PER", "O", "B-LOC"]]
+    assert start.labels == label_names(["LOC", "ORG", "PER"])
+
+
+def test_each_corpus_gets_the_types_that_it_leaves_out_also_beside_projected_labels(tiny_encoder, tmp_path):
+    lookup_network().save(tmp_path / "parent")
+    shutil.copy(RELEASED / "README.md", tmp_path / "parent")  # which says that it has learnt Polish
+    write(tmp_path, {"old": labels(5, "Kraków B-LOC"), "dates": labels(5, "Kraków O\n7 B-DATE", first=5)})
+    data = {"recipients": [f"{tmp_path / name}:cs" for name in ("old", "dates")], "development": ["starter:cs"]}
+    text = {"parallel": ["starter"], "parallel_sentences": 5, "aligner_model": tiny_encoder, "recipient_epochs": 1}
+    arms = arms_of(TransferConfig(model=str(tmp_path / "parent"), output_dir=str(tmp_path / "run"), **data, **text))
+    for arm in ("joint", "projection"):
+        assert {tuple(row.tags) for row in arms[arm].sentences if "7" in row.tokens} == {("O", "B-LOC", "B-DATE")}
+    with pytest.raises(UserError, match="surgery"):
+        arms_of(TransferConfig(model=str(tmp_path / "parent"), methods=["wechsel"], **data))
 
 
 @pytest.fixture(scope="module")

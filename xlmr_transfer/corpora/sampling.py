@@ -71,6 +71,12 @@ def split_by_document(sentences: Sequence[Sentence], seed: int) -> Splits:
     return {split: rows for split, rows in splits.items() if rows}
 
 
+def a_tenth(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """To hold out of training data: whole documents, if any is drawn. The lots are not those that made it a split."""
+    by_document = split_by_document(sentences, seed=1).get("validation", [])
+    return by_document or [sentence for sentence in sentences if lot([sentence], seed=1) < 0.1]
+
+
 def fingerprints(sentences: Iterable[Sentence]) -> set[str]:
     return {letters_only(sentence.tokens) for sentence in sentences} - {""}
 

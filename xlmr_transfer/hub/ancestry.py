@@ -1,11 +1,12 @@
 """What a finished model has learnt from, for `evaluate` and for a run that goes on from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence
+from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.digests import json_digest
 from xlmr_transfer.files import read_versioned, write_json
 from xlmr_transfer.hub.model_card import inherited_data
@@ -39,10 +40,14 @@ class Parent:
     learnt: set[str]
     data: list[dict[str, Any]]  # the rows of its card
 
+    @property
+    def languages(self) -> list[str]:
+        return [row["lang"] for row in self.data if row["lang"] not in ("", UNKNOWN_LANGUAGE)]
+
     @classmethod
-    def of(cls, model: str) -> "Parent | None":
+    def of(cls, model: str, map_types: Sequence[str]) -> "Parent | None":
         """None for an encoder that tags nothing yet."""
-        config = read_config(model)
+        config, rename = read_config(model), TypeMap(map_types).rename_tag
         is_tagger = any(name.endswith("ForTokenClassification") for name in config.get("architectures") or ())
-        types = types_in(label for label in labels_in(config) if not label.startswith("LABEL_"))
+        types = types_in(rename(label) for label in labels_in(config) if not label.startswith("LABEL_"))
         return cls(types, read_learnt(model), inherited_data(model)) if is_tagger and types else None

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from jinja2 import Environment, StrictUndefined
+from yaml import YAMLError
 
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.readers.starter import read_starter
@@ -92,10 +93,9 @@ def model_card(
 
 def inherited_data(model: str) -> list[dict[str, Any]]:
     """What a model's card says that it learnt from, as rows for the card of a model that goes on from it."""
-    text = ""
-    with suppress(UserError):
-        text = model_file(model, CARD_FILE).read_text(encoding="utf-8")
-    card = ModelCard(text, ignore_metadata_errors=True)
+    card = ModelCard("---\n{}\n---\n")
+    with suppress(UserError, ValueError, YAMLError):  # with no card to read, its licence is unknown
+        card = ModelCard(model_file(model, CARD_FILE).read_text(encoding="utf-8"), ignore_metadata_errors=True)
     section = card.text.partition("\n## Data\n")[2].partition("\n## ")[0]
     lines = [list(map(unescaped, re.split(r"(?<!\\)\|", line)[1:-1])) for line in section.splitlines()]
     cells = [dict(zip(_DATA_COLUMNS, line, strict=True)) for line in lines if len(line) == len(_DATA_COLUMNS)][2:]

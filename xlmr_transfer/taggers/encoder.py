@@ -1,6 +1,6 @@
 """XLM-R, or any other encoder, with a linear head."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -12,10 +12,19 @@ from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.hub.pretrained import load_model, load_tokenizer
 from xlmr_transfer.taggers.network import Network, label_settings
-from xlmr_transfer.text.spans import OUTSIDE
+from xlmr_transfer.text.spans import OUTSIDE, split_tag
 
-# A new label starts as an unlikelier copy of O, which its words have been so far. No tag changes until it is trained.
-_HANDICAP = 3.0
+
+def _source_row(label: str, rows: Mapping[tuple[str, str], int]) -> tuple[int, float] | None:
+    """The learnt row that a label starts from, in whatever scheme, and how much its bias is lowered.
+
+    A new type starts as an unlikelier copy of O, which its words have been so far: no tag changes until it is trained.
+    """
+    prefix, type_ = split_tag(label)
+    kinds = ("I", "E", "", "B", "S") if prefix == "I" else (prefix, "S", "", "I")
+    # IO tags have one row for both B and I. The tie goes to I, so that a name goes on.
+    choices = [((kind, type_), 0.1 * (prefix == "B" and kind in ("", "I"))) for kind in kinds] + [((OUTSIDE, ""), 3.0)]
+    return next(((rows[key], lowered) for key, lowered in choices if key in rows), None)
 
 
 class EncoderNetwork(Network):
@@ -35,17 +44,19 @@ class EncoderNetwork(Network):
         return cls(model, load_tokenizer(name))
 
     @classmethod
-    def with_head(cls, name: str, labels: Sequence[str], seed: int) -> "EncoderNetwork":
+    def with_head(
+        cls, name: str, labels: Sequence[str], seed: int, rename: Callable[[str], str] = str
+    ) -> "EncoderNetwork":
         """A pretrained encoder under a head for these labels. Those that it has learnt already keep their rows."""
         model, missing = load_model(AutoModelForTokenClassification, name)
         head, generator = model.classifier, torch.Generator().manual_seed(seed)
-        learnt = {} if "classifier.weight" in missing else {label: row for row, label in model.config.id2label.items()}
+        learnt = {} if "classifier.weight" in missing else model.config.id2label
+        rows = {split_tag(rename(label)): row for row, label in sorted(learnt.items(), reverse=True)}
         weight = torch.empty(len(labels), head.in_features).normal_(0, 0.02, generator=generator)
         bias = torch.zeros(len(labels))
         for row, label in enumerate(labels):
-            if (source := learnt.get(label, learnt.get(OUTSIDE))) is not None:
-                weight[row] = head.weight.data[source]
-                bias[row] = head.bias.data[source] - (0 if label in learnt else _HANDICAP)
+            if source := _source_row(label, rows):
+                weight[row], bias[row] = head.weight.data[source[0]], head.bias.data[source[0]] - source[1]
         head.weight.data, head.bias.data, head.out_features, model.num_labels = weight, bias, len(labels), len(labels)
         model.config.update(label_settings(labels))
         return cls(model, load_tokenizer(name))

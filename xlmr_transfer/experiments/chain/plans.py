@@ -71,6 +71,9 @@ class Plan(ABC):
         """The model that tags this language."""
         return self
 
+    def fold(self, number: int) -> "Plan":
+        return self.folds[number]
+
     def edits(self) -> list[Edit]:
         return self.parents[0].edits() if self.parents else []
 
@@ -88,10 +91,14 @@ class Pretrained(Plan):
     def __init__(self, stages: Stages, config: RunConfig, types: Sequence[str]) -> None:
         self.name, self.labels, self.seed = config.model, label_names(types), config.seed
         self.precision = resolve_precision(config.precision)
-        super().__init__(stages, stage_key("start", revision(self.name), self.labels, self.seed, self.precision))
+        self.rename = TypeMap(config.map_types).rename_tag
+        renamed = [self.rename(label) for label in labels_in(read_config(self.name))]
+        super().__init__(
+            stages, stage_key("start", revision(self.name), self.labels, renamed, self.seed, self.precision)
+        )
 
     def build(self) -> Network:
-        network = EncoderNetwork.with_head(self.name, self.labels, self.seed)
+        network = EncoderNetwork.with_head(self.name, self.labels, self.seed, self.rename)
         network.precision = self.precision
         return network
 

@@ -14,10 +14,17 @@ _ROOM_TO_GAIN = 0.8  # above this F1, a close donor has taught most of what proj
 
 
 def advice(data: RunData, results: Results) -> list[str]:
-    return [*_on_steps(results), *_on_languages(data, results), *_on_types(results), *_on_budgets(data)]
+    return [*_on_steps(data, results), *_on_languages(data, results), *_on_types(results), *_on_budgets(data)]
 
 
-def _on_steps(results: Results) -> Iterator[str]:
+def _bare(data: RunData) -> list[str]:
+    """The recipients that have no labels."""
+    return [name.source for name in expand(getattr(data.config, "recipients", [])) if name.is_language_code]
+
+
+def _on_steps(data: RunData, results: Results) -> Iterator[str]:
+    tables = results.development | results.tests
+    recipients = {row["lang"] for row in results.data if row["role"] in ("recipient", "parallel")} | set(_bare(data))
     cures = {
         Step.LABELS: ("Label more: `xlmr-transfer suggest` picks the sentences.", "Run `xlmr-transfer check` on them."),
         Step.PARALLEL: (
@@ -27,7 +34,10 @@ def _on_steps(results: Results) -> Iterator[str]:
         Step.RAW: ("Confirm it with another --seed.", "Leave the surgical methods out."),
     }
     for rung in (rung for rung in results.ladder if rung["against"]):
-        corpus, scores = next(iter(rung["scores"].items()))
+        # A score in a donor's language says nothing of what a step did for the recipients.
+        if (corpus := next((name for name in rung["scores"] if recipients & tables[name].keys()), None)) is None:
+            continue
+        scores = rung["scores"][corpus]
         gain, (more, mend) = scores["difference"], cures[Step(rung["step"])]
         cure = (
             more if gain["low"] > 0 else mend if gain["high"] < 0 else "More scored sentences would tell if it helps."
@@ -36,7 +46,7 @@ def _on_steps(results: Results) -> Iterator[str]:
 
 
 def _on_languages(data: RunData, results: Results) -> Iterator[str]:
-    bare = [name.source for name in expand(getattr(data.config, "recipients", [])) if name.is_language_code]
+    bare = _bare(data)
     scored = {part.lang for part in [*data.development, *data.tests]}
     if unscored := [lang for lang in bare if lang not in scored]:
         yield f"No score here is in {', '.join(unscored)}. A hundred labelled sentences would both test and teach it."

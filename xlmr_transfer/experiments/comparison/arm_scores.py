@@ -121,7 +121,7 @@ def _out_of_fold(model: Plan, part: Part, title: str) -> list[dict[Span, Evidenc
     found: dict[int, dict[Span, Evidence]] = {}
     for number in range(len(part.folds)):
         fold = part.fold(number)
-        (spans,) = _evidence(model.folds[number], [fold], f"{title}, fold {number + 1}")
+        (spans,) = _evidence(model.fold(number), [fold], f"{title}, fold {number + 1}")
         found |= dict(zip(map(id, fold.sentences), spans, strict=True))
     return [found[id(row)] for row in part.sentences]
 

@@ -28,6 +28,9 @@ def winner(data: RunData, steps: Steps, selection: Mapping[str, float]) -> str:
         if len(selection) > 1:
             data.remark(f"{entities} development entities are too few to choose a model, so {climbed[-1]} is kept.")
         return climbed[-1]
+    if data.unjudged_projection and steps[climbed[-1]] == Step.PARALLEL:
+        data.remark(f"Development data in other languages cannot show what projection adds, so {climbed[-1]} is kept.")
+        return climbed[-1]
     # Another language cannot tell how much of the recipient's own labels to learn.
     return max(climbed if data.stands_in else [arm for arm in selection if arm != DONORS], key=selection.__getitem__)
 

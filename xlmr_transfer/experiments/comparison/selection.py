@@ -66,5 +66,9 @@ class Chosen(Plan):
     def reader(self, lang: str) -> Plan:
         return self.winner.reader(lang)
 
+    def fold(self, number: int) -> Plan:
+        """Not a choice of that fold's own, which would be made on the very sentences that score it."""
+        return self.winner.fold(number)
+
     def edits(self) -> list[Edit]:
         return self.winner.edits()

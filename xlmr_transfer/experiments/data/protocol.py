@@ -10,8 +10,8 @@ from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.parts import Part, distinctly_named, parts_of, sentences_of
-from xlmr_transfer.corpora.rows import WHOLE, Sentence, count_words, types_of
-from xlmr_transfer.corpora.sampling import fingerprints, split_by_document, without
+from xlmr_transfer.corpora.rows import WHOLE, count_words, types_of
+from xlmr_transfer.corpora.sampling import a_tenth, fingerprints, without
 from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.settings.run import RunConfig
@@ -29,6 +29,7 @@ class RunData:
 
     parent: Parent | None = None  # the tagger that the run goes on from
     stands_in = False  # whether some recipient's labels have no development data in their own language
+    unjudged_projection = False  # whether sound text is projected into a language that has no development data
 
     def __init__(self, config: RunConfig, fallbacks: Sequence[Sequence[CorpusName]]) -> None:
         """Where no development or test data is named, the first of `fallbacks` that has such splits gives it."""
@@ -37,23 +38,19 @@ class RunData:
         self.described: list[dict[str, Any]] = []
         self.remarks: list[str] = []  # what a reader of the scores has to know
         self.cuts: list[str] = []  # the training corpora that a word budget cut short
+        self._folded_tests: list[Part] = []  # cross-validated, but too small to choose a model
         tests = [self._unlearnt(part) for part in self._tests(fallbacks)]
         self.held_out = fingerprints(sentences_of(tests))
         development = [self._unlearnt(part).excluding(self.held_out) for part in self._development(fallbacks)]
         self.held_out |= fingerprints(sentences_of(part for part in development if not part.folds))
         # These stay out of everything but the labels that they are among.
-        self.cross_validated = fingerprints(sentences_of(development)) - self.held_out
+        self.cross_validated = fingerprints(sentences_of(development + self._folded_tests)) - self.held_out
         self.held_out |= self.cross_validated
         sampled = [
             part.sampled(None if part.folds else config.development_words, _SCORING_SEED) for part in development
         ]
         self.development = self.use("development", sampled)
-        self.tests = self.use("test", [self._budgeted_test(part) for part in tests])
-
-    @property
-    def recipient_labels(self) -> list[list[Sentence]]:
-        """Those of each language that the tagger is for."""
-        return []
+        self.tests = self.use("test", [*map(self._budgeted_test, tests), *self._folded_tests])
 
     def folds(self) -> Iterator[Self]:
         return iter(())
@@ -65,35 +62,29 @@ class RunData:
 
     def require_development(self) -> None:
         if not self.development:
-            raise UserError("there is no development data to choose a model on. Name some with --development.")
+            learnt = " that --model has not learnt" if self.parent else ""
+            raise UserError(f"there is no development data{learnt} to choose a model on. Name some with --development.")
 
     def open(self, name: CorpusName) -> Corpus:
         whole = replace(name, split="")
         if whole not in self._corpora:
             corpus = open_corpus(whole, self.config)
-            self._corpora[whole] = (
-                corpus if corpus.entry or corpus.hub_id else replace(corpus, licence=self.own_licence(corpus.licence))
-            )
+            is_own = corpus.licence == UNKNOWN and not (corpus.entry or corpus.hub_id)
+            self._corpora[whole] = replace(corpus, licence=identifier(self.config.licence)) if is_own else corpus
             self._corpora[whole].notes.log(str(whole))
         return replace(self._corpora[whole], name=name)
 
-    def own_licence(self, stated: str) -> str:
-        """`--licence` speaks for the files that state none."""
-        return identifier(self.config.licence) if stated == UNKNOWN else stated
-
     def licence_of_text(self, source: str) -> str:
-        return text_licence(source) if source in {*TEXTS, *CATALOG, "opus"} else self.own_licence(UNKNOWN)
+        return text_licence(source) if source in {*TEXTS, *CATALOG, "opus"} else identifier(self.config.licence)
 
     def divided(self, name: CorpusName) -> Corpus:
         """A corpus that is trained on. If the run would have no development data, it gives up a tenth."""
         corpus = self.open(name).with_splits(_SCORING_SEED)
-        if (
-            WHOLE in self.open(name).splits and not name.split and "train" not in corpus.splits
-        ):  # a handful of documents
+        if WHOLE in self.open(name).splits and not name.split and "train" not in corpus.splits:  # few documents
             return replace(corpus, splits={"train": corpus.split(WHOLE)})
         if "train" not in corpus.splits or "validation" in corpus.splits or self.config.development:
             return corpus
-        held = split_by_document(corpus.splits["train"], _SCORING_SEED).get("validation")
+        held = a_tenth(corpus.splits["train"])
         return replace(corpus, splits=corpus.splits | {"validation": held}) if held else corpus
 
     def trainable(self, name: CorpusName, held_out: set[str]) -> list[Part]:
@@ -102,14 +93,13 @@ class RunData:
         rows = corpus.split("train")
         if WHOLE in self.open(name).splits and not name.split and len(corpus.splits) > 1:
             logger.info("%s has no splits, so some is kept for scoring; add @%s to its name to use all", name, WHOLE)
-            rows = rows + without(corpus.splits.get("validation", []), held_out)  # if it chooses nothing
+            drawn = self.open(name).with_splits(_SCORING_SEED).splits.get("validation", [])
+            rows = rows + without(drawn, held_out)  # if it chooses nothing
         return [part.excluding(held_out) for part in parts_of(corpus, rows)]
 
     def training(self, role: str, name: CorpusName, words: int | None) -> list[Part]:
-        parts = []
-        for whole in self.trainable(
-            name, self.held_out - self.cross_validated if role == "recipient" else self.held_out
-        ):
+        parts, held_out = [], self.held_out - self.cross_validated if role == "recipient" else self.held_out
+        for whole in self.trainable(name, held_out):
             parts.append(whole.sampled(words, self.config.seed))
             if (used := count_words(parts[-1].sentences)) < (size := count_words(whole.sentences)):
                 logger.info("%s", f"{whole.name}: the word budget takes {used:,} of {size:,} words")

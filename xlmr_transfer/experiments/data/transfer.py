@@ -9,7 +9,7 @@ from xlmr_transfer.corpora.loading import Corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.parts import Part, distinctly_named, parts_of, sentences_of
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence, count_entities
-from xlmr_transfer.corpora.sampling import split_by_document, without
+from xlmr_transfer.corpora.sampling import a_tenth, without
 from xlmr_transfer.corpora.texts import names_with_language
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data.development import FEWEST_ENTITIES, cross_validated, stand_ins
@@ -39,7 +39,7 @@ class TransferData(RunData):
     def __init__(self, config: TransferConfig, read: Collection[str] = ("unlabelled", "parallel")) -> None:
         """`read` names the settings whose optional data the run's methods use."""
         donors, recipients = expand(config.donors), expand(config.recipients)
-        self.parent = None if config.model == TransferConfig.model else Parent.of(config.model)
+        self.parent = None if config.model == TransferConfig.model else Parent.of(config.model, config.map_types)
         self._labelled = [name for name in recipients if not name.is_language_code]
         if not donors and not (self.parent and self._labelled):
             raise UserError(
@@ -55,12 +55,14 @@ class TransferData(RunData):
                 recipient_parts.append(Part("", name.source, []))
             else:
                 recipient_parts += self.training("recipient", name, config.recipient_words)
-        self.learnt_types = self.types(donor_parts + recipient_parts)
-        codes = list(dict.fromkeys(part.lang for part in donor_parts + recipient_parts))
+        self.training_parts = donor_parts + recipient_parts
+        self.learnt_types = self.types(self.training_parts)
+        codes = list(dict.fromkeys(part.lang for part in self.training_parts))
         texts = self.unlabelled(config.unlabelled if "unlabelled" in read else [], codes)
         self.donors = _by_language(donor_parts, texts)
         self.recipients = _by_language(recipient_parts, texts)
         self.labelled_languages = [language.code for language in self.donors + self.recipients if language.labelled]
+        self.labelled_languages += self.parent.languages if self.parent else []
         self.parallel = self._parallel() if config.parallel and "parallel" in read else []
         self.require_development()
 
@@ -69,14 +71,11 @@ class TransferData(RunData):
         """The recipients that are trained on."""
         return [language for language in self.recipients if language.labelled and self.config.recipient_epochs != 0]
 
-    @property
-    def recipient_labels(self) -> list[list[Sentence]]:
-        return [language.labelled for language in self.recipients]
-
     def folds(self) -> Iterator[Self]:
         """For each fold of cross-validation, this run as it would be with that fold as plain development data."""
-        for number in range(max(len(part.folds) for part in self.development)):
-            held = set().union(*(part.folds[number] for part in self.development if number < len(part.folds)))
+        scored = [*self.development, *self.tests]
+        for number in range(max(len(part.folds) for part in scored)):
+            held = set().union(*(part.folds[number] for part in scored if number < len(part.folds)))
             fold = copy(self)
             fold.recipients = [replace(item, labelled=without(item.labelled, held)) for item in self.recipients]
             fold.development = [view for part in self.development if (view := part.fold(number)).sentences]
@@ -92,6 +91,8 @@ class TransferData(RunData):
     def _is_small(self, name: CorpusName) -> bool:
         """Whether it is a recipient with too few labels to give up any, and no development split of its own."""
         if name.split or name not in self._labelled or name in expand([*self.config.development, *self.config.tests]):
+            return False
+        if 0 in (self.config.recipient_words, self.config.recipient_epochs):
             return False
         splits = self.open(name).splits
         return "validation" not in splits and 0 < len(splits.get("train", splits.get(WHOLE, []))) < _FEW_SENTENCES
@@ -109,6 +110,8 @@ class TransferData(RunData):
         for target in (language.code for language in self.recipients):
             if names := names_with_language(self.config.parallel, target, self.config.encoding):
                 others = [lang for lang in dict.fromkeys(self.labelled_languages) if lang != target]
+                if not others:
+                    raise UserError(f"--parallel needs labels in a language other than {target}. Add --donors.")
                 sources = by_kinship(target, others)
                 is_fetched = any(name.startswith("opus:") for name in names)  # a download for each source
                 text = open_parallel(self, self.config, names, target, sources[:most] if is_fetched else sources)
@@ -128,31 +131,29 @@ class TransferData(RunData):
             ]
         else:
             recipients, donors = fallbacks
-            own = super()._development([recipients])
             # With no donor to stand in, even labels that were asked for whole have to judge the model.
-            for name in (name for name in recipients if self._is_small(name) or (name.split and not donors)):
-                learnt = (
-                    part.sampled(self.config.recipient_words, self.config.seed)
-                    for part in self.trainable(name, self.held_out)
-                )
-                own += [
-                    part for part in map(cross_validated, map(self._unlearnt, learnt)) if count_entities(part.sentences)
-                ]
+            whole = [name for name in recipients if self._is_small(name) or (name.split and not donors)]
+            folded = [part for name in whole for part in self._cross_validated(name) if count_entities(part.sentences)]
+            own = super()._development([recipients]) + folded
             theirs = super()._development([[name for name in donors if name not in recipients]])
             if count_entities(sentences_of(theirs)) < FEWEST_ENTITIES:
                 theirs += [part for name in donors if name.split for part in self._lent(name)]
             parts, remarks = stand_ins(self._recipient_languages(), own, theirs)
             judged = {part.lang for part in parts if any(part is other for other in own)}
+            self._folded_tests = distinctly_named([part for part in folded if part.lang not in judged])
             self.stands_in = any(lang not in judged for lang in self._recipient_languages(labelled_only=True))
         for remark in remarks:
             self.remark(remark)
         return distinctly_named(parts)
 
+    def _cross_validated(self, name: CorpusName) -> Iterator[Part]:
+        for part in self.trainable(name, self.held_out):
+            yield cross_validated(self._unlearnt(part.sampled(self.config.recipient_words, self.config.seed)))
+
     def _lent(self, name: CorpusName) -> list[Part]:
         """A tenth of a donor that was asked for whole, since nothing else could choose a model."""
         corpus = self.divided(name)
-        lent = split_by_document(corpus.split(), seed=0).get("validation", [])
-        return [part for part in parts_of(corpus, lent) if count_entities(part.sentences)]
+        return [part for part in parts_of(corpus, a_tenth(corpus.split())) if count_entities(part.sentences)]
 
     def _recipient_languages(self, *, labelled_only: bool = False) -> Iterator[str]:
         for name in self._labelled if labelled_only else expand(self.config.recipients):

@@ -7,6 +7,7 @@ from xlmr_transfer.experiments.chain.plans import Finished, Plan, Pretrained, Tr
 from xlmr_transfer.experiments.data.projection import ProjectionData
 from xlmr_transfer.experiments.methods import joint
 from xlmr_transfer.experiments.methods.shared.bench import Bench
+from xlmr_transfer.experiments.methods.shared.old_types import with_old_types
 from xlmr_transfer.experiments.methods.shared.projected_corpus import ProjectedCorpus, as_trained_on
 from xlmr_transfer.experiments.methods.shared.projector import Projector
 from xlmr_transfer.experiments.methods.shared.source_taggers import SourceTaggers
@@ -26,15 +27,20 @@ def projectors(bench: Bench[Any]) -> list[Projector]:
 
 def projected_corpora(bench: Bench[Any]) -> list[ProjectedCorpus]:
     corpora = list(map(ProjectedCorpus, bench.once(projectors)))
+    judged = {part.lang for part in bench.data.development}
     for corpus in corpora:
-        bench.data.remark(f"Projection into {corpus.projector.parallel.target}. {' '.join(corpus.remarks)}")
+        bench.data.remark(f"Projection into {(target := corpus.projector.parallel.target)}. {' '.join(corpus.remarks)}")
+        bench.data.unjudged_projection |= target not in judged and not corpus.warning
     return corpora
 
 
 def plan(bench: Bench[Any], arm: str) -> Plan:
     config, taggers = bench.data.config, bench.once(projectors)[0].taggers
     groups = [sample(corpus.sentences, config.projected_words, config.seed) for corpus in bench.once(projected_corpora)]
-    sentences = balanced([*(as_trained_on(rows, config) for rows in groups), *bench.data.recipient_labels])
+    taught = [] if isinstance(bench.data, ProjectionData) else bench.data.taught
+    sentences = balanced(
+        [as_trained_on(rows, config) for rows in groups] + [with_old_types(bench, item) for item in taught]
+    )
     if isinstance(taggers.zero_shot, Finished):  # it may know other types, or only its own language
         start = Pretrained(bench.stages, config, taggers.types)
         return Trained(start, arm, sentences, config.training(config.source_epochs))

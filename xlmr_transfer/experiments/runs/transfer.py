@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.comparison.run import Run
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.experiments.methods.table import METHODS, Method, methods_of
@@ -35,6 +36,8 @@ def settle(config: TransferConfig) -> tuple[TransferData, dict[str, Method]]:
         methods = methods_of(replace(config, methods=list(dict.fromkeys(["joint", *config.methods]))))
     read = {setting for method in methods.values() for setting in method.reads}
     data = TransferData(config, read)
+    if not data.donors and "unlabelled" in read:
+        raise UserError("embedding surgery moves pieces towards a donor's. Name one with --donors, or see --methods.")
     for setting in ("parallel", "unlabelled", "lexicons"):
         if getattr(config, setting) and setting not in read:
             more = [*config.methods, next(method.name for method in METHODS if setting in method.reads)]

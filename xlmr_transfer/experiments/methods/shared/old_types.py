@@ -11,14 +11,19 @@ from xlmr_transfer.experiments.methods.shared.bench import Bench
 
 
 def with_old_types(bench: Bench[TransferData], language: Language) -> list[Sentence]:
-    """Its labels. The parent fills in each of its types that they never have, lest it be learnt as O."""
+    """Its labels. The parent fills in each of its types that a corpus never has, lest it be learnt as O."""
     data, rows = bench.data, language.labelled
-    if not data.parent or not rows or not (absent := set(data.parent.types) - set(types_of(rows))):
+    if not data.parent:
+        return rows
+    absent: dict[int, set[str]] = {}  # by the sentence's identity
+    for part in data.training_parts:
+        absent |= dict.fromkeys(map(id, part.sentences), set(data.parent.types) - set(types_of(part.sentences)))
+    if not any(absent[id(row)] for row in rows):
         return rows
     parent = Pretrained(bench.stages, data.config, data.learnt_types)
     filled = []
     for row, found in zip(rows, predict(parent, [Part("labels", language.code, rows)], "old types")[0], strict=True):
         free = [new for new in found if all(new.end <= span.start or span.end <= new.start for span in row.spans)]
-        added = [span for span in free if span.type in absent]
+        added = [span for span in free if span.type in absent[id(row)]]
         filled.append(replace(row, spans=sorted(row.spans + added), ballots=None) if added else row)
     return filled

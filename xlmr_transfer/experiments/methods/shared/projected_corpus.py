@@ -34,8 +34,8 @@ class ProjectedCorpus:
             f"{count_words(self.sentences):,} words. "
             f"Entities per thousand words: {', '.join(f'{type_} {figure:.1f}' for type_, figure in density.items())}.",
         ]
-        if warning := poverty_warning(density):
-            self.remarks.append(f"Warning: {warning}")
+        self.warning = poverty_warning(density)
+        self.remarks += [f"Warning: {self.warning}"] if self.warning else []
 
     def save(self, folder: Path) -> None:
         parallel = self.projector.parallel

@@ -85,6 +85,8 @@ class Projector:
             if config.selection != "random":
                 merit[row] = covered if config.selection == "coverage" else confidence(witnesses)
         kept = top_sentences(merit, usable, has_entities if config.keep_proportion else None, config.keep_sentences)
+        if self.parallel.scored.all():
+            raise UserError(f"every sentence of {self.parallel.title} is also scored. Give --parallel other text.")
         if not len(kept):
             raise UserError(f"no sentence of {self.parallel.title} has any word link. Check that its lines correspond.")
         sentences = []
