@@ -15,13 +15,20 @@ from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
+import regex
+from anyascii import anyascii
 
 from xlmr_transfer import Tagger, TransferConfig
 from xlmr_transfer.evaluation.calibration import calibrate, outcomes
 from xlmr_transfer.evaluation.tables import score_part
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.text.confidence import UNCALIBRATED, score
-from xlmr_transfer.text.words import without_diacritics
+
+
+def without_diacritics(word: str) -> str:
+    """As people type it on a plain keyboard. In Cyrillic they leave off only the dots of ё."""
+    return regex.sub(r"\p{Latin}\p{M}*", lambda letter: anyascii(letter[0]), word).replace("ё", "е").replace("Ё", "Е")
+
 
 DATA = {"development": ["slavicner:cs,uk", "uner:ru"], "development_words": 3000, "tests": ["starter:pl"]}
 SPELLINGS = {"plain": str, "lower case": str.lower, "capitals": str.upper, "no diacritics": without_diacritics}
