@@ -1,8 +1,11 @@
 """What `suggest` is worth: F1 on MasakhaNER after labelling the sentences that it picks, against random ones.
 
-A pool is drawn from the training split, and its gold labels stand in for the person. A ranking spends half the budget
+A pool is drawn from the training split, and its gold labels stand in for the person. `suggest` spends half the budget
 of words in two rounds: it picks, MODEL is trained on all that has been picked, and the trained model picks again.
-Random choice gets half the budget and the whole. MODEL is a tagger that has seen no label of these languages.
+Random choice gets half the budget and the whole. MODEL is a tagger that has seen no label of these languages:
+
+xlmr-transfer train --donors wikigold:en --types PER LOC ORG --donor-epochs 2 --learning-rate 2e-4 \\
+    --head-learning-rate 1e-3 --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 Each finished point is added to the results file, and the same command goes on from there.
 
@@ -30,10 +33,9 @@ from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.files import read_json, write_json
 from xlmr_transfer.processes import tune_process
 from xlmr_transfer.scoring.entities import entity_scores
-from xlmr_transfer.taggers.suggestions import Ranking, doubt, most_instructive, new_names
+from xlmr_transfer.taggers.suggestions import most_instructive
 from xlmr_transfer.training.settings import TrainingSettings
 
-RANKINGS: dict[str, Ranking] = {"doubt": doubt, "new_names": new_names}
 ROUNDS = 2
 
 
@@ -44,7 +46,6 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--languages", nargs="+", default=["ha", "zu"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--budgets", nargs="+", type=int, default=[2400], help="in labelled words")
-    parser.add_argument("--rankings", nargs="+", choices=RANKINGS, default=list(RANKINGS))
     parser.add_argument("--pool-words", type=int, default=8000)
     parser.add_argument("--scored-words", type=int, default=2500)
     parser.add_argument("--epochs", type=int, default=5)
@@ -98,7 +99,7 @@ class Pool:
         labelled: list[Sentence] = []
         for round_ in range(1, ROUNDS + 1):
             probabilities = self.look(labelled) if labelled else self.first_look()
-            order = most_instructive(self.words, probabilities, [row.tokens for row in labelled], RANKINGS[choice])
+            order = most_instructive(self.words, probabilities, [row.tokens for row in labelled])
             left = words * round_ // ROUNDS - count_words(labelled)
             labelled += up_to(left, (self.sentences[index] for index in order))
         return labelled
@@ -108,8 +109,7 @@ def planned(arguments: argparse.Namespace, seed: int) -> Iterator[tuple[str, int
     if seed == arguments.seeds[0]:
         yield "random", 0
     for budget in arguments.budgets:
-        yield from [("random", budget // 2), ("random", budget)]
-        yield from ((ranking, budget // 2) for ranking in arguments.rankings)
+        yield from [("random", budget // 2), ("random", budget), ("doubt", budget // 2)]
 
 
 def mean_f1(points: Sequence[dict[str, Any]]) -> dict[str, dict[str, float]]:
