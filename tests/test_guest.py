@@ -16,7 +16,7 @@ STORED = Path(__file__).parent / "promises" / "version_1"
 
 NOTEBOOK = """
 import ctypes, logging, os, random, sys
-import accelerate, numpy, seqeval.metrics, torch, transformers
+import accelerate, numpy, sklearn.linear_model, torch, transformers  # what importing these does is their own affair
 from tests.tiny import tiny_settings
 
 arguments = transformers.TrainingArguments(sys.argv[2], bf16=True, use_cpu=True, max_steps=1, save_strategy="no")
@@ -38,7 +38,8 @@ from xlmr_transfer import Tagger, TransferConfig, transfer
 
 run = transfer(TransferConfig(**tiny_settings(sys.argv[1], sys.argv[2], donor_epochs=1)))
 Tagger.from_pretrained(run.best).tag("Anna")
-assert [name for name, value in host().items() if value != before[name]] == [] and "mallopt" not in opened
+changed = {name: (before[name], value) for name, value in host().items() if value != before[name]}
+assert not changed and "mallopt" not in opened, changed
 assert accelerate.Accelerator().mixed_precision == "bf16" and run.results.environment["threads"] == int(sys.argv[3])
 """
 

@@ -32,12 +32,13 @@ def visit(browser):
     assert faults == []
 
 
-def test_the_verdict_comes_first_with_its_interval(visit, tiny_run):
+def test_the_ladder_comes_first_with_its_intervals(visit, tiny_run):
     page, results = visit(tiny_run.report), tiny_run.results
-    won = results.best == "wechsel"
-    assert page.inner_text("h1") == ("The wechsel model won" if won else "No method beat the control")
+    steps = [card.splitlines()[0] for card in page.locator(".card").all_inner_texts()]
+    assert page.inner_text("h1") == "What helped" and steps == ["the donors alone", "+ your labels", "+ raw text"]
+    assert page.locator("#advice li").all_inner_texts() == results.advice != []
     difference = results.tests["starter"]["ru"]["wechsel"]["difference"]
-    assert f"{100 * difference['low']:+.1f} to {100 * difference['high']:+.1f}" in page.inner_text(".card")
+    assert f"{100 * difference['low']:+.1f} to {100 * difference['high']:+.1f}" in page.inner_text(".card:last-child")
     assert show_difference(difference) in page.inner_text("table")
     assert page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth > 0)") == [True] * 4
 
