@@ -47,8 +47,8 @@ def test_each_corpus_gets_the_types_that_it_leaves_out_also_beside_projected_lab
     data = {"recipients": [f"{tmp_path / name}:cs" for name in ("old", "dates")], "development": ["starter:cs"]}
     text = {"parallel": ["starter"], "parallel_sentences": 5, "aligner_model": tiny_encoder, "recipient_epochs": 1}
     arms = arms_of(TransferConfig(model=str(tmp_path / "parent"), output_dir=str(tmp_path / "run"), **data, **text))
-    for arm in ("joint", "projection"):
-        assert {tuple(row.tags) for row in arms[arm].sentences if "7" in row.tokens} == {("O", "B-LOC", "B-DATE")}
+    for trained in (arms["joint"].parents[0], arms["projection"]):
+        assert {tuple(row.tags) for row in trained.sentences if "7" in row.tokens} == {("O", "B-LOC", "B-DATE")}
     with pytest.raises(UserError, match="surgery"):
         arms_of(TransferConfig(model=str(tmp_path / "parent"), methods=["wechsel"], **data))
 
@@ -67,6 +67,16 @@ def child(tmp_path_factory):
 def test_a_type_is_added_with_no_donors_and_one_that_the_new_file_leaves_out_is_kept(child):
     assert Tagger.from_pretrained(child.best).tag_words([["abab", "Kraków", "Могилёв"]]) == [["O", "B-LOC", "B-DATE"]]
     assert child.results.selection["donors"] == 0 and child.results.selection[child.results.best] == 1
+
+
+def test_with_no_donors_the_encoder_is_drawn_back_towards_the_parent_and_the_head_is_not(tiny_run, tmp_path):
+    settings = {"recipients": ["starter:cs"], "recipient_words": 50, "recipient_epochs": 2, "learning_rate": 1e-2}
+    joint = arms_of(TransferConfig(model=str(tiny_run.best), output_dir=str(tmp_path), **settings))["joint"]
+    final, trained, parent = (plan.build().model.state_dict() for plan in (joint, *joint.parents))
+    name = "roberta.encoder.layer.0.output.dense.weight"
+    torch.testing.assert_close(final[name] - parent[name], 0.7 * (trained[name] - parent[name]))
+    assert not torch.allclose(trained[name], parent[name], atol=1e-3)
+    assert torch.equal(final["classifier.weight"], trained["classifier.weight"])
 
 
 def test_the_card_keeps_the_parents_corpora_and_takes_the_strictest_licence(child):

@@ -83,8 +83,10 @@ class Plan(ABC):
         return list({model.key: model for model in [*ancestors, self]}.values())
 
     def learnt(self) -> set[str]:
-        """The marks of all the sentences that it is trained on."""
-        return set().union(*(parent.learnt() for parent in self.parents))
+        """The marks of all the sentences that it, or the model that it starts from, is trained on."""
+        start = self.base().name
+        marks = (mark(row) for plan in self.lineage() if isinstance(plan, Trained) for row in plan.sentences)
+        return {*marks, *(read_learnt(start) if start else ())}
 
 
 class Pretrained(Plan):
@@ -105,9 +107,6 @@ class Pretrained(Plan):
     def base(self) -> Base:
         return Base("encoder", self.name)
 
-    def learnt(self) -> set[str]:
-        return read_learnt(self.name)
-
 
 class Finished(Plan):
     """A tagger that was trained elsewhere, with its types renamed as the run's corpora's are."""
@@ -125,9 +124,6 @@ class Finished(Plan):
     def base(self) -> Base:
         return Base("finished", self.name)
 
-    def learnt(self) -> set[str]:
-        return read_learnt(self.name)
-
 
 class PerLanguage(Plan):
     """A model of its own for each of some languages. It can be scored, but not handed over."""
@@ -142,6 +138,22 @@ class PerLanguage(Plan):
 
     def build(self) -> Network:
         raise TypeError("only the `reader` of a language can be built")
+
+
+class Anchored(Plan):
+    """A trained model, with its encoder drawn part of the way back to the one that it started from."""
+
+    SHARE = 0.3
+
+    def __init__(self, trained: Plan) -> None:
+        super().__init__(trained.stages, stage_key("anchor", trained.key, self.SHARE), [trained, trained.parents[0]])
+
+    def build(self) -> Network:
+        network, start = (parent.build() for parent in self.parents)
+        encoders = (item.model.base_model.parameters() for item in (network, start))
+        for weight, before in zip(*encoders, strict=True):
+            weight.data.lerp_(before.data, self.SHARE)
+        return network
 
 
 class Edited(Plan):
@@ -186,9 +198,6 @@ class Trained(Plan):
 
     def stored(self) -> list[Plan]:
         return [self]
-
-    def learnt(self) -> set[str]:
-        return super().learnt() | set(map(mark, self.sentences))
 
     def build(self) -> Network:
         if self.stages.has(self.key, WEIGHTS_FILE):

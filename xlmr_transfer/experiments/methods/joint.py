@@ -2,7 +2,7 @@
 
 from xlmr_transfer.corpora.rows import count_words
 from xlmr_transfer.corpora.sampling import balanced, sample
-from xlmr_transfer.experiments.chain.plans import Plan, Trained
+from xlmr_transfer.experiments.chain.plans import Anchored, Plan, Trained
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.experiments.methods.donors import donors_alone
 from xlmr_transfer.experiments.methods.in_turn import GENTLE_RATE_SHARE
@@ -28,4 +28,6 @@ def plan(bench: Bench[TransferData], arm: str) -> Plan:
     words = max(_LEAST_DONOR_WORDS, *map(count_words, recipients))
     donors = sample([row for donor in bench.data.donors for row in with_old_types(bench, donor)], words, config.seed)
     share = config.recipient_rate_share or (1 if epochs > 1 else GENTLE_RATE_SHARE)
-    return Trained(bench.once(donors_alone), arm, donors + labels * epochs, config.training(1, share))
+    trained = Trained(bench.once(donors_alone), arm, donors + labels * epochs, config.training(1, share))
+    # With no donors to mix in, only the parent's own weights hold on to what it knew.
+    return trained if donors else Anchored(trained)
