@@ -16,6 +16,7 @@ from xlmr_transfer.processes import progress
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.training.checkpoints import load_checkpoint, save_checkpoint
 from xlmr_transfer.training.examples import Example, make_examples
+from xlmr_transfer.training.freezing import start_learning
 from xlmr_transfer.training.plan import plan_batches, rate_factor, step_seed, suited_batch
 from xlmr_transfer.training.settings import TrainingSettings
 from xlmr_transfer.training.tracking import Track
@@ -38,8 +39,7 @@ def train(
     lengths = [len(example.pieces) for example in examples]
     plan = plan_batches(lengths, settings.epochs, settings.batch_pieces or suited_batch(sum(lengths)), settings.seed)
 
-    network.train()
-    network.model.get_input_embeddings().requires_grad_(settings.train_embeddings)
+    start_learning(network, settings)
     optimizer = _make_optimizer(network, settings)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     losses = load_checkpoint(checkpoint, network, optimizer) if checkpoint.exists() else []

@@ -10,6 +10,8 @@ from xlmr_transfer.errors import UserError
 from xlmr_transfer.settings import Precision, setting
 from xlmr_transfer.training.settings import TrainingSettings
 
+XLM_R, LABSE = "FacebookAI/xlm-roberta-base", "sentence-transformers/LaBSE"
+AUTO = "auto"
 CONTROL, DONORS = "control", "donors"  # the two arms that no flag has to name
 
 
@@ -35,7 +37,8 @@ class RunConfig(ReadOptions):
         learning_rate: The peak learning rate of the encoder.
         head_learning_rate: The peak learning rate of the linear layer that gives the labels.
         batch_pieces: The number of subword pieces in one update, over all processes. It is 384 on a CPU.
-        train_embeddings: Train the embedding matrix too, which is otherwise frozen.
+        train_embeddings: Train all the weights: the embedding matrix too, and the layers of --frozen-layers.
+        frozen_layers: The number of the encoder's lowest layers that stay as they are. By default it is half of them.
         precision: The number format of the model's products. `auto` is a 16-bit one where the hardware has it.
         seed: The seed of the training samples, the new layer's weights, the batches and dropout.
     """
@@ -54,11 +57,12 @@ class RunConfig(ReadOptions):
     score_as_io: bool = False
     development_words: int | None = setting(None, above=0)
     test_words: int | None = setting(None, above=0)
-    model: str = "FacebookAI/xlm-roberta-base"
-    learning_rate: float = setting(5e-5, above=0)
+    model: str = XLM_R
+    learning_rate: float = setting(1e-4, above=0)
     head_learning_rate: float = setting(5e-4, above=0)
     batch_pieces: int | None = setting(None, above=0)
     train_embeddings: bool = False
+    frozen_layers: int | None = setting(None, least=0)
     precision: Precision = "auto"
     seed: int = setting(0, least=0)
 
@@ -82,7 +86,8 @@ class RunConfig(ReadOptions):
 
     def training(self, epochs: int, rate_share: float = 1.0) -> TrainingSettings:
         rates = rate_share * self.learning_rate, rate_share * self.head_learning_rate
-        return TrainingSettings(epochs, *rates, self.batch_pieces, self.train_embeddings, self.seed)
+        settings = TrainingSettings(epochs, *rates, self.batch_pieces, self.train_embeddings, self.seed)
+        return replace(settings, frozen_layers=self.frozen_layers)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +95,9 @@ class ParallelConfig(RunConfig):
     """A run that can project labels: carry them through the word links of parallel text into another language.
 
     Args:
+        model: The pretrained encoder to fine-tune, or a finished tagger to go on from, as a Hub id or a folder. `auto`
+            is XLM-R, or LaBSE where that knows the words of the recipients much better.
+        taggers: Finished taggers for the source side of the parallel text, each as MODEL:LANG.
         parallel: The parallel text: FILE:LANG for each language, PREFIX for the files PREFIX.LANG, a table or TMX file,
             a Hub data set with a translation column, opus:NAME, or one of ntrex, mafand, wmt-news and bible-nt.
         parallel_sentences: Draw this many parallel sentences before the slow steps of tagging and linking.
@@ -101,7 +109,8 @@ class ParallelConfig(RunConfig):
             product of the two, or at random.
         source_count: The number of source languages that vote on each word's label.
         weights: Weigh a vote by its link's probability, by the source tagger's confidence, by both or by neither.
-        repair: Mend projected spans: join gaps, trim punctuation and keep neighbouring entities apart.
+        repair: Mend projected spans: take in prefixes, join gaps, trim punctuation and keep neighbouring entities
+            apart. Leave out the sentences that lost or gained an entity on the way.
         selection: Rank projected sentences by their share of linked words, by the taggers' confidence, or at random.
         keep_sentences: The number of the best projected sentences that are kept.
         keep_proportion: Let sentences with entities keep their share of those that are kept.
@@ -109,11 +118,13 @@ class ParallelConfig(RunConfig):
         projected_words: Train the encoder on a sample of this many projected words of each language.
     """
 
+    model: str = AUTO
+    taggers: list[str] = setting([])
     parallel: list[str] = setting([])
     parallel_sentences: int | None = setting(None, above=0)
     pretokenized: bool = False
     aligner: Literal["neural", "ibm1", "ibm2"] = "neural"
-    aligner_model: str = "sentence-transformers/LaBSE"
+    aligner_model: str = LABSE
     links: list[str] = setting([])
     source_order: Literal["product", "f1", "similarity", "random"] = "product"
     source_count: int = setting(3, above=0)
