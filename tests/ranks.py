@@ -25,7 +25,7 @@ from xlmr_transfer.training.settings import TrainingSettings
 
 SENTENCES = read_starter("pl")["train"][:10]
 LABELS = label_names(["PER", "LOC", "ORG"])
-SETTINGS = TrainingSettings(epochs=2, learning_rate=1e-3, head_learning_rate=1e-3, batch_pieces=130)
+SETTINGS = TrainingSettings(epochs=2, learning_rate=1e-3, head_learning_rate=1e-3, batch_pieces=120)
 
 
 def train_and_tag(encoder, folder):
@@ -51,6 +51,7 @@ def train_and_tag(encoder, folder):
     run = tiny_settings(
         encoder, folder / "run", donor_epochs=8, development=["starter:pl"], methods=["joint", "projection", "guarded"]
     )
+    run["recipient_epochs"] = 1  # over many updates at this rate, rounding would grow into other tags
     results = transfer(
         TransferConfig(**run, parallel=["starter"], parallel_sentences=20, aligner_model=encoder)
     ).results

@@ -11,6 +11,7 @@ from xlmr_transfer.training.plan import plan_batches, rate_factor, step_seed
 def supervision(sentences):
     """The pieces and the tags of each example."""
     network = lookup_network()
+    network.restores_case = False
     return [
         (
             " ".join(network.tokenizer.convert_ids_to_tokens(example.pieces)),

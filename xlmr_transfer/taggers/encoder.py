@@ -28,6 +28,8 @@ def _source_row(label: str, rows: Mapping[tuple[str, str], int]) -> tuple[int, f
 
 
 class EncoderNetwork(Network):
+    restores_case = True
+
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__(model, tokenizer)
         self.splitter = PieceSplitter.of(tokenizer)
@@ -45,10 +47,13 @@ class EncoderNetwork(Network):
 
     @classmethod
     def with_head(
-        cls, name: str, labels: Sequence[str], seed: int, rename: Callable[[str], str] = str
+        cls, name: str, labels: Sequence[str], seed: int, rename: Callable[[str], str] = str, **changes: Any
     ) -> "EncoderNetwork":
-        """A pretrained encoder under a head for these labels. Those that it has learnt already keep their rows."""
-        model, missing = load_model(AutoModelForTokenClassification, name)
+        """A pretrained encoder under a head for these labels. Those that it has learnt already keep their rows.
+
+        `changes` are to its configuration.
+        """
+        model, missing = load_model(AutoModelForTokenClassification, name, **changes)
         head, generator = model.classifier, torch.Generator().manual_seed(seed)
         learnt = {} if "classifier.weight" in missing else model.config.id2label
         rows = {split_tag(rename(label)): row for row, label in sorted(learnt.items(), reverse=True)}
@@ -67,7 +72,7 @@ class EncoderNetwork(Network):
         return super().__getstate__()
 
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
-        return self.splitter.split(sentences, as_running_text=as_running_text)
+        return self.splitter.for_tagging(sentences, as_running_text=as_running_text)
 
     def forward(self, windows: Sequence[Sequence[int]]) -> torch.Tensor:
         with autocast(self.precision):

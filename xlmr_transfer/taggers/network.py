@@ -24,6 +24,7 @@ class Network(torch.nn.Module, Backend):
     """A transformers model and its tokenizer, seen as a function from windows of pieces to logits."""
 
     precision: Precision = "float32"
+    restores_case = False  # whether `split` guesses the capitals of a sentence that is in one case
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__()

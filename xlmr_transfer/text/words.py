@@ -37,6 +37,7 @@ _INVISIBLE = regex.compile(rf"[{_UNSEEN}\p{{Cc}}--\s]", regex.VERSION1)
 # Only marks that NFC leaves loose on a Cyrillic letter: Macedonian ѓ and Bulgarian ѝ are letters.
 _STRESS = regex.compile(r"(?<=\p{Cyrillic})[\u0300\u0301]")
 _INNER_APOSTROPHE = regex.compile(rf"(?<=\p{{L}})[{_APOSTROPHE}ʼ](?=\p{{L}})", regex.VERSION1)
+_PLAIN = regex.compile(r"[!-_a-zÀ-žЀ-џҐґ]+")  # as most words are, with nothing to take off
 _OPENERS = OPENING | frozenset("([{‚")
 _CLOSERS = CLOSING | frozenset(")]}.,:;!?…%")
 
@@ -48,7 +49,7 @@ def split_words(text: str) -> Iterator[tuple[int, int]]:
 
 def plain_spelling(word: str) -> str:
     """The word without what only obscures it: stress marks, invisible characters, NFD, odd apostrophes."""
-    if word.isascii() and word.isalnum():
+    if _PLAIN.fullmatch(word):
         return word
     word = unicodedata.normalize("NFC", _INVISIBLE.sub("", word))
     return _INNER_APOSTROPHE.sub("'", _STRESS.sub("", word)).replace("‑", "-").replace("‐", "-").strip()

@@ -1,7 +1,7 @@
 """From labelled sentences to windows of pieces, each piece with the distribution that it should learn."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -15,6 +15,8 @@ from xlmr_transfer.text.spans import types_in
 # Our tagger puts a space before every word, but the stock pipeline reads `«Газпроме».` as it stands.
 # One sentence in this many is learnt in that spelling, so that a checkpoint serves both.
 _RUNNING_TEXT_EVERY = 4
+# Guessed capitals mislead a model that has never seen any. This share of sentences is learnt a second time with them.
+_LOWER_CASE_SHARE = 0.25
 _SPLIT_AT_ONCE = 4096  # sentences; the tokenizer keeps much for each piece
 
 
@@ -54,7 +56,9 @@ def piece_targets(targets: np.ndarray, words: WordPieces) -> np.ndarray:
 def make_examples(network: Network, sentences: Sequence[Sentence]) -> list[Example]:
     examples = []
     labels = network.labels
-    for sentence, pieces in _spellings(network, sentences):
+    for sentence, pieces in _spellings(
+        network, [*sentences, *_lower_cased(sentences if network.restores_case else [])]
+    ):
         words = [word[: network.width] for word in pieces]
         targets = word_targets(sentence, labels)
         for window, _ in cut_windows([len(word) for word in words], network.width):
@@ -62,6 +66,12 @@ def make_examples(network: Network, sentences: Sequence[Sentence]) -> list[Examp
             if ids := list(chain.from_iterable(words[part])):
                 examples.append(Example(ids, piece_targets(targets[part], words[part])))
     return examples
+
+
+def _lower_cased(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
+    for sentence, lot in zip(sentences, np.random.default_rng(0).random(len(sentences)), strict=True):
+        if lot < _LOWER_CASE_SHARE and (words := [word.lower() for word in sentence.tokens]) != sentence.tokens:
+            yield replace(sentence, tokens=words)
 
 
 def _spellings(network: Network, sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, WordPieces]]:
