@@ -18,6 +18,17 @@ def no_published_data(monkeypatch, tmp_path):
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "no-cache"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def any_cpu_alike():
+    """Tests compare figures that bfloat16 would round, and the default takes it where a CPU has it."""
+    import torch
+
+    with pytest.MonkeyPatch.context() as patch:
+        capabilities = {**torch.cpu.get_capabilities(), "avx512_bf16": False}
+        patch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+        yield
+
+
 @pytest.fixture
 def real_data(no_published_data, monkeypatch):
     if not DATA.is_dir():

@@ -84,4 +84,5 @@ def updating(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
         for name in dropped:
             (folder / name).unlink(missing_ok=True)
         for name in new:
+            (folder / name).parent.mkdir(exist_ok=True)
             move_over(draft / name, folder / name)

@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, BertConfig, BertForTokenClassification, BertTokenizer
 
 from tests.tiny import tiny_settings
 from xlmr_transfer import Tagger, TransferConfig, UserError, transfer
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.hub.model_files import read_config
+from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.export import export
-from xlmr_transfer.taggers.trimming import pieces_to_keep
+from xlmr_transfer.taggers.trimming import pieces_to_keep, trimmed
 
 POLISH = [row.tokens for row in read_starter("pl")["train"]]
 
@@ -55,7 +56,7 @@ def test_the_commands_open_an_int8_export_like_any_model(command, tiny_encoder, 
     monkeypatch.setattr(logging.root, "handlers", [])
     status, output, _ = command("export", best, "-o", tmp_path / "small", "--languages", "starter:pl,ru")
     assert status == 0 and "MB" in output and logging.root.handlers == []
-    graph = onnx.load(tmp_path / "small" / "model.onnx")  # as ONNX Runtime 1.20 can open it
+    graph = onnx.load(tmp_path / "small/onnx/model_quantized.onnx")  # as ONNX Runtime 1.20 can open it
     assert {node.domain for node in graph.graph.node} == {""} and graph.ir_version <= 10
     assert {entry.domain: entry.version for entry in graph.opset_import}[""] <= 21
     before, after = (
@@ -68,7 +69,7 @@ def test_the_commands_open_an_int8_export_like_any_model(command, tiny_encoder, 
 
 
 def test_an_export_holds_no_local_path_and_can_be_saved_again(exact, tmp_path):
-    graph = (exact / "model.onnx").read_bytes()
+    graph = (exact / "onnx/model.onnx").read_bytes()
     assert sys.prefix.encode() not in graph and str(Path(__file__).parents[2]).encode() not in graph
     Tagger.from_pretrained(exact).save_pretrained(tmp_path)
     assert Tagger.from_pretrained(tmp_path).tag_words(POLISH) == Tagger.from_pretrained(exact).tag_words(POLISH)
@@ -83,7 +84,7 @@ def test_an_export_replaces_nothing_and_is_not_exported_again(tiny_run, exact, t
 
 def test_a_damaged_export_is_named(exact, tmp_path):
     folder = shutil.copytree(exact, tmp_path / "model")
-    (folder / "model.onnx").write_bytes((exact / "model.onnx").read_bytes()[:1000])
+    (folder / "onnx/model.onnx").write_bytes((exact / "onnx/model.onnx").read_bytes()[:1000])
     with pytest.raises(UserError, match=r"cannot open .*model\.onnx"):
         Tagger.from_pretrained(folder)
 
@@ -92,3 +93,20 @@ def test_a_missing_extra_names_its_install_command(exact, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(UserError, match=r"pip install 'xlmr-transfer\[onnx\]'"):
         Tagger.from_pretrained(exact)
+
+
+def test_a_wordpiece_vocabulary_is_cut_too():
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "Москва", "##ой", "Ж", "na", "An", "##na", "other"]
+    tokenizer = BertTokenizer(vocab={piece: row for row, piece in enumerate(pieces)}, do_lower_case=False)
+    config = BertConfig(vocab_size=len(pieces), hidden_size=4, num_hidden_layers=1, num_attention_heads=1)
+    whole, text = EncoderNetwork(BertForTokenClassification(config), tokenizer), [["Anna", "Anna"]]
+    before = whole.probabilities(whole.split(text)[0])
+    cut = trimmed(whole, text)
+    assert cut.tokenizer.get_vocab().keys() == {*pieces[:5], "Ж", "na", "An", "##na"}
+    np.testing.assert_allclose(cut.probabilities(cut.split(text)[0]), before, atol=1e-6)
+
+
+def test_an_export_takes_the_place_of_one_of_format_1(exact, tmp_path):
+    Tagger.from_pretrained(Path(__file__).parents[1] / "promises/version_1/export").save_pretrained(tmp_path)
+    Tagger.from_pretrained(exact).save_pretrained(tmp_path)
+    assert [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.onnx")] == ["onnx/model.onnx"]

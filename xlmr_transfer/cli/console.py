@@ -73,6 +73,9 @@ def console() -> Iterator[None]:
     except (UserError, OSError) as error:
         print(f"error: {error}", file=errors)
         sys.exit(1)
+    except ModuleNotFoundError as error:
+        print(f"error: this needs {error.name}. For the whole toolkit, run `pip install .` in a clone.", file=errors)
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
     finally:

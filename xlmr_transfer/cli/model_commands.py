@@ -8,7 +8,8 @@ from xlmr_transfer.cli.console import print_scores
 from xlmr_transfer.cli.flags import add_command, add_settings, apply_settings
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.processes import is_main_process, launched_precision
+from xlmr_transfer.files import megabytes
+from xlmr_transfer.processes import is_main_process
 from xlmr_transfer.settings import Precision
 
 
@@ -42,8 +43,8 @@ def with_model(parser: ArgumentParser) -> ArgumentParser:
     parser.add_argument(
         "--precision",
         choices=get_args(Precision),
-        default=launched_precision() or "float32",
-        help="The number format of the model's products. `auto` is a 16-bit one where the hardware has it.",
+        default="auto",
+        help="The number format of the model's products. By default it is a 16-bit one where the hardware has it.",
     )
     return parser
 
@@ -83,5 +84,4 @@ def export(arguments: Namespace) -> None:
 
     if is_main_process():
         export.export(arguments.model, arguments.output, arguments.precision, text)
-        megabytes = sum(path.stat().st_size for path in arguments.output.iterdir()) / 1e6
-        print(f"{arguments.output} holds the export, in {megabytes:,.0f} MB.")
+        print(f"{arguments.output} holds the export, in {megabytes(arguments.output):,.0f} MB.")

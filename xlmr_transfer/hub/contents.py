@@ -12,7 +12,7 @@ from yaml import YAMLError
 from xlmr_transfer.errors import UserError, first_line
 from xlmr_transfer.files import read_json
 from xlmr_transfer.hub.licences import strictest
-from xlmr_transfer.hub.model_files import CARD_FILE, LOADED, WEIGHTS
+from xlmr_transfer.hub.model_files import CARD_FILE, LOADED, WEIGHTS, loaded_files
 from xlmr_transfer.scoring.results import Results
 
 Kind = Literal["model", "dataset"]
@@ -45,7 +45,7 @@ def contents_of(folder: Path) -> Contents:
     metadata = _card_metadata(folder)
     licence = strictest(_listed(metadata.get("license")))
     files: dict[str, Path | bytes] = {CARD_FILE: folder / CARD_FILE} if (folder / CARD_FILE).is_file() else {}
-    names = sorted(path.name for path in folder.glob("*") if path.is_file() and LOADED.fullmatch(path.name))
+    names = loaded_files(folder)
     if "config.json" in names and any(map(WEIGHTS.fullmatch, names)):
         files |= {name: _without_paths(folder / name) if name in _CONFIGS else folder / name for name in names}
         return Contents(folder, "model", files, licence)

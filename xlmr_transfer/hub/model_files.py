@@ -12,7 +12,7 @@ from xlmr_transfer.ownership import is_ours, updating
 
 CARD_FILE, EDITS_FILE, ORIGIN_FILE = "README.md", "edits.parquet", "origin.json"
 LEARNT_FILE = "learnt.json"
-WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors|model(_\w+)?\.onnx")
+WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors|(onnx/)?model(_\w+)?\.onnx")
 # The names of the files that decide what loads. None may be left over from another model.
 LOADED = re.compile(
     rf"{WEIGHTS.pattern}|model\.safetensors\.index\.json|model\.onnx[._]data|edits\.parquet"
@@ -39,6 +39,12 @@ def model_file(name: str, file: str) -> Path:
         raise cannot_open(name, first_line(error)) from error
 
 
+def loaded_files(folder: Path) -> list[str]:
+    """Those that a folder has, by their paths inside it."""
+    paths = (path for pattern in ("*", "onnx/*") for path in folder.glob(pattern) if path.is_file())
+    return sorted(filter(LOADED.fullmatch, (path.relative_to(folder).as_posix() for path in paths)))
+
+
 def read_config(name: str) -> dict[str, Any]:
     return read_json(model_file(name, "config.json"))
 
@@ -51,8 +57,7 @@ def revision(name: str) -> str:
     """What changes when the model does: its commit on the Hub, or a digest of its folder."""
     if not Path(name).is_dir():
         return model_file(name, "config.json").parent.name
-    suffixes = (".json", ".safetensors", ".onnx", ".model", ".txt")
-    return json_digest(file_digest(path) for path in sorted(Path(name).iterdir()) if path.suffix in suffixes)
+    return json_digest(file_digest(Path(name, file)) for file in loaded_files(Path(name)))
 
 
 def read_companions(folder: Path) -> dict[str, bytes]:
@@ -63,7 +68,7 @@ def read_companions(folder: Path) -> dict[str, bytes]:
 
 def save_model(save: Callable[[Path], None], companions: dict[str, bytes], folder: Path) -> None:
     """Write a model in the place of any that lay in the folder. Files that are no part of a model stay."""
-    outdated = [path.name for path in folder.glob("*") if LOADED.fullmatch(path.name)]
+    outdated = loaded_files(folder)
     outdated += [name for name in (CARD_FILE, ORIGIN_FILE, LEARNT_FILE) if is_ours(folder / name)]
     with updating(folder, outdated) as draft:
         save(draft)

@@ -20,38 +20,52 @@ from xlmr_transfer.hub.pretrained import quietly
 from xlmr_transfer.ownership import replacing
 from xlmr_transfer.taggers.bilstm_model import BiLstmConfig
 from xlmr_transfer.taggers.encoder import EncoderNetwork
-from xlmr_transfer.taggers.onnx import EXPORT_KEY, FORMAT, ONNX_FILE, import_extra
-from xlmr_transfer.taggers.trimming import pieces_to_keep, trim
+from xlmr_transfer.taggers.network import Network
+from xlmr_transfer.taggers.onnx import EXPORT_KEY, FORMAT, graph_file, import_extra
+from xlmr_transfer.taggers.trimming import trimmed
 
 ExportPrecision = Literal["float32", "int8"]
 _LARGEST_FILE = 2**31  # protobuf's limit
+_JAVASCRIPT_TYPES = {"float32": "fp32", "int8": "q8"}
 
 
 def export(name: str, folder: Path, precision: ExportPrecision = "int8", text: Sequence[Words] = ()) -> None:
     """Write `folder`, which `Tagger` opens. With `text`, the vocabulary is cut to its languages."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir()) or folder.samefile(".")):
         raise UserError(f"{folder} is there already. Delete it, or give -o another name.")
+    check_exporter()
     config = read_config(name)
     if config.get("model_type") == BiLstmConfig.model_type or EXPORT_KEY in config:
         raise UserError(f"{name} is a bi-LSTM or an export. Give the folder of an encoder, such as a run's best/.")
-    for module in ("onnxscript", "onnxruntime"):
-        import_extra(module)
     network = EncoderNetwork.from_pretrained(name)
-    model, tokenizer = network.model.cpu(), network.tokenizer
     if text:
-        tokenizer = trim(model, tokenizer, pieces_to_keep(tokenizer, text))
-    if model.num_parameters() * (1 if precision == "int8" else 4) >= _LARGEST_FILE:
-        raise UserError(f"{name} would pass ONNX's limit of 2 GB. Use --precision int8, or --languages.")
-    setattr(model.config, EXPORT_KEY, {"format": FORMAT, "precision": precision})
-    with replacing(folder) as draft, quietly():
-        _write_graph(model, draft / ONNX_FILE, precision)
-        model.config.save_pretrained(draft)
-        tokenizer.save_pretrained(draft)
-        vocabulary = draft / "tokenizer.json"  # indented, it is several times as large
-        write_json(vocabulary, read_json(vocabulary), indent=None)
+        network = trimmed(network, text)
+    with replacing(folder) as draft:
+        write_export(network, draft, precision)
         if learnt := read_learnt(name):
             write_learnt(learnt, draft)
-        _card(name, precision, model.config.vocab_size).save(draft / CARD_FILE)
+        _card(name, precision, network.model.config.vocab_size).save(draft / CARD_FILE)
+
+
+def check_exporter() -> None:
+    for module in ("onnxscript", "onnxruntime"):
+        import_extra(module)
+
+
+def write_export(network: Network, folder: Path, precision: ExportPrecision) -> None:
+    """All but the card. It leaves the network unfit for any other use."""
+    model, entry = network.model.cpu(), {"format": FORMAT, "precision": precision}
+    if model.num_parameters() * (1 if precision == "int8" else 4) >= _LARGEST_FILE:
+        raise UserError("the model would pass ONNX's limit of 2 GB. Use --precision int8, or --languages.")
+    model.config.architectures = [type(model).__name__]
+    model.config.update({EXPORT_KEY: entry, "transformers.js_config": {"dtype": _JAVASCRIPT_TYPES[precision]}})
+    (graph := folder / graph_file(FORMAT, precision)).parent.mkdir()
+    with quietly():
+        _write_graph(model, graph, precision)
+        model.config.save_pretrained(folder)
+        network.tokenizer.save_pretrained(folder)
+    vocabulary = folder / "tokenizer.json"  # indented, it is several times as large
+    write_json(vocabulary, read_json(vocabulary), indent=None)
 
 
 def _card(name: str, precision: str, pieces: int) -> ModelCard:
@@ -86,7 +100,7 @@ def _write_graph(model: Any, path: Path, precision: ExportPrecision) -> None:
         if precision == "float32":
             program.save(path, external_data=False)
             return
-        program.save(exact := Path(scratch, ONNX_FILE), external_data=True)
+        program.save(exact := Path(scratch, path.name), external_data=True)
         import_extra("onnxruntime.quantization").quantize_dynamic(exact, path, per_channel=True)
 
 

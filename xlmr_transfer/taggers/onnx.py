@@ -18,10 +18,16 @@ from xlmr_transfer.processes import thread_count
 from xlmr_transfer.taggers.backend import Backend
 from xlmr_transfer.text.confidence import CALIBRATION_KEY, UNCALIBRATED
 
-ONNX_FILE = "model.onnx"
-_FILES = (ONNX_FILE, "config.json", "tokenizer.json", "tokenizer_config.json")
 # The key in config.json that marks an export, and the format that it names.
-EXPORT_KEY, FORMAT = "xlmr_transfer_export", 1
+EXPORT_KEY, FORMAT = "xlmr_transfer_export", 2
+_BESIDE_THE_GRAPH = ("config.json", "tokenizer.json", "tokenizer_config.json")
+
+
+def graph_file(format: int, precision: str) -> str:
+    """From the entry in config.json. Since format 2, the graph is where transformers.js looks for it."""
+    if format == 1:
+        return "model.onnx"
+    return "onnx/model_quantized.onnx" if precision == "int8" else "onnx/model.onnx"
 
 
 def import_extra(module: str) -> Any:
@@ -34,9 +40,10 @@ def import_extra(module: str) -> Any:
 class OnnxBackend(Backend):
     def __init__(self, name: str) -> None:
         config = read_config(name)
-        if (found := config[EXPORT_KEY]["format"]) != FORMAT:
+        if (found := config[EXPORT_KEY]["format"]) not in range(1, FORMAT + 1):
             raise UserError(f"{name} is an export of format {found}, not {FORMAT}. Upgrade xlmr_transfer.")
-        self._files = {file: model_file(name, file).absolute() for file in _FILES}
+        graph = graph_file(**config[EXPORT_KEY])
+        self._files = {file: model_file(name, file).absolute() for file in (graph, *_BESIDE_THE_GRAPH)}
         self._written = [(path.stat().st_mtime_ns, path.stat().st_ctime_ns) for path in self._files.values()]
         unknown = read_json(self._files["tokenizer_config.json"]).get("unk_token")
         runtime = import_extra("onnxruntime")
@@ -44,7 +51,7 @@ class OnnxBackend(Backend):
         options.intra_op_num_threads = thread_count()
         try:
             self.splitter = PieceSplitter(Tokenizer.from_file(str(path := self._files["tokenizer.json"])), unknown)
-            self._session = runtime.InferenceSession(path := self._files[ONNX_FILE], options, ["CPUExecutionProvider"])
+            self._session = runtime.InferenceSession(path := self._files[graph], options, ["CPUExecutionProvider"])
         except Exception as error:  # neither library's exceptions share another base
             raise UserError(f"cannot open {path}: {first_line(error)}. Export the model again.") from error
         self.labels, self.width = labels_in(config), self.splitter.window_width(config)
@@ -53,10 +60,14 @@ class OnnxBackend(Backend):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A session cannot be pickled, so the copy opens the files again. A new export there pickles differently."""
-        return OnnxBackend, (str(self._files[ONNX_FILE].parent),), {"labels": self.labels, "_written": self._written}
+        return (
+            OnnxBackend,
+            (str(self._files["config.json"].parent),),
+            {"labels": self.labels, "_written": self._written},
+        )
 
     def split(self, sentences: Sequence[Words]) -> list[WordPieces]:
-        return self.splitter.split(sentences)
+        return self.splitter.for_tagging(sentences)
 
     def probabilities(self, windows: Sequence[Sequence[int]]) -> np.ndarray:
         framed, is_text = self.splitter.frame(windows)
@@ -66,6 +77,6 @@ class OnnxBackend(Backend):
         return odds / odds.sum(axis=1, keepdims=True)
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         for file, path in self._files.items():
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, folder / file)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @Language.factory(
     "xlmr_transfer",
-    default_config={"precision": "float32"},
+    default_config={"precision": "auto"},
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
 )
 class EntityComponent:

@@ -100,15 +100,16 @@ class Tagger:
         self._companions: dict[str, bytes] = {}
 
     @classmethod
-    def from_pretrained(cls, name: str | Path, *, precision: Precision = "float32") -> "Tagger":
+    def from_pretrained(cls, name: str | Path, *, precision: Precision = "auto") -> "Tagger":
         """Open one of our models, an ONNX export, or any token-classification model.
 
         Args:
             name: A folder, such as a run's `best/`, or a Hub id.
-            precision: `float32`, `bfloat16`, `float16`, or `auto` for what suits the hardware. An export keeps its own.
+            precision: `auto` for the fastest that the hardware has, or `float32`, `bfloat16` or `float16`. An export
+                keeps its own.
 
         Example:
-            >>> Tagger.from_pretrained("dslim/bert-base-NER", precision="auto")
+            >>> Tagger.from_pretrained("dslim/bert-base-NER", precision="float32")
         """
         tagger = cls(open_backend(str(name), precision))
         if Path(name).is_dir():
