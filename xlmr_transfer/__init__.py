@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.settings.bilstm import BiLstmBaselineConfig
+from xlmr_transfer.experiments.settings.distillation import DistilConfig
 from xlmr_transfer.experiments.settings.projection import ProjectionConfig, ProjectionStudyConfig
 from xlmr_transfer.experiments.settings.transfer import SurgeryStudyConfig, TransferConfig
 
 if TYPE_CHECKING:
     from xlmr_transfer.corpora.loading import load_corpus as load_corpus
+    from xlmr_transfer.experiments.runs.distillation import distil as distil
     from xlmr_transfer.experiments.runs.projection import project as project
     from xlmr_transfer.experiments.runs.projection import train_on_projection as train_on_projection
     from xlmr_transfer.experiments.runs.transfer import transfer as transfer
@@ -18,13 +20,23 @@ if TYPE_CHECKING:
 # Imported on first use: their libraries take seconds to load, and most programs need only some.
 _HOMES = {
     "Tagger": "taggers.tagger",
+    "distil": "experiments.runs.distillation",
     "load_corpus": "corpora.loading",
     "project": "experiments.runs.projection",
     "train_on_projection": "experiments.runs.projection",
     "transfer": "experiments.runs.transfer",
 }
 __all__ = ["BiLstmBaselineConfig", "ProjectionConfig", "ProjectionStudyConfig", "SurgeryStudyConfig", "TransferConfig"]
-__all__ += ["Tagger", "UserError", "load_corpus", "project", "train_on_projection", "transfer"]
+__all__ += [
+    "DistilConfig",
+    "Tagger",
+    "UserError",
+    "distil",
+    "load_corpus",
+    "project",
+    "train_on_projection",
+    "transfer",
+]
 
 
 def __getattr__(name: str) -> Any:

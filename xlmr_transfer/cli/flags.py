@@ -1,7 +1,7 @@
 """A flag for every field of a settings object."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields, replace
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, get_args, get_origin
@@ -29,12 +29,12 @@ def add_command(commands: Any, run: Callable[[argparse.Namespace], None]) -> arg
     return parser
 
 
-def add_settings(parser: argparse.ArgumentParser, config: Any) -> None:
+def add_settings(parser: argparse.ArgumentParser, config: Any, but: Collection[str] = ()) -> None:
     for preset in _PRESETS:
         if hasattr(config, preset):
             parser.add_argument(f"--{preset}", action="store_true", help=getattr(config, preset).__doc__)
     sentences = config.help()
-    for field in fields(config):
+    for field in (field for field in fields(config) if field.init and field.name not in but):
         default = getattr(config, field.name)
         shown = " ".join(map(str, default)) if isinstance(default, list) else default
         help_ = sentences[field.name] + (f" Default: {shown}." if shown not in (None, "", False) else "")

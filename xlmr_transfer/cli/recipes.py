@@ -11,6 +11,7 @@ from xlmr_transfer.cli.console import console, show
 from xlmr_transfer.cli.flags import Parser, add_command, add_settings, apply_settings
 from xlmr_transfer.experiments.methods.table import offered
 from xlmr_transfer.experiments.settings.bilstm import BiLstmBaselineConfig
+from xlmr_transfer.experiments.settings.distillation import DistilConfig
 from xlmr_transfer.experiments.settings.projection import ProjectionConfig, ProjectionStudyConfig
 from xlmr_transfer.experiments.settings.run import RunConfig
 from xlmr_transfer.experiments.settings.transfer import SurgeryStudyConfig, TransferConfig
@@ -27,12 +28,17 @@ _RUNS = {
     BiLstmBaselineConfig: "bilstm_baseline:bilstm_baseline",
     SurgeryStudyConfig: "surgery_study:surgery_study",
     ProjectionStudyConfig: "projection_study:projection_study",
+    DistilConfig: "distillation:distil",
 }
 
 
 def register(commands: Any) -> None:
     _add_run_flags(add_command(commands, train), TransferConfig())
     _add_run_flags(add_command(commands, project), ProjectionConfig())
+    parser, helps = add_command(commands, distil), DistilConfig.help()
+    parser.add_argument("model", help=helps["model"])
+    parser.add_argument("-o", "--output", "--output-dir", dest="output_dir", required=True, help=helps["output_dir"])
+    add_settings(parser, DistilConfig(), but=("model", "output_dir"))
 
 
 def _add_run_flags(parser: argparse.ArgumentParser, config: RunConfig) -> None:
@@ -49,6 +55,11 @@ def train(arguments: argparse.Namespace) -> None:
 def project(arguments: argparse.Namespace) -> None:
     """Project labels through parallel text into a corpus, and with --methods train taggers on it."""
     run_with_flags(ProjectionConfig(), arguments)
+
+
+def distil(arguments: argparse.Namespace) -> None:
+    """Teach a small, fast tagger from any other on plain text. It needs no torch to run."""
+    run_with_flags(DistilConfig(), arguments)
 
 
 def run_recipe(config: RunConfig, argv: Sequence[str] | None = None) -> None:
@@ -73,6 +84,8 @@ def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
         return show(f"The projected corpus is in {resolve_name('xlmr_transfer:project')(config)}.")
     kind = next(kind for kind in type(config).__mro__ if kind in _RUNS)
     run = resolve_name(f"xlmr_transfer.experiments.runs.{_RUNS[kind]}")(config)
+    if kind is DistilConfig:
+        return show(f"{run.summary()}\n\nThe student is in {config.output_dir}.")
     from xlmr_transfer.report import projection, surgery
 
     if kind is ProjectionStudyConfig:

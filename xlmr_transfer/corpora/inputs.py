@@ -1,4 +1,4 @@
-"""The raw texts that `tag` and `suggest` are given: which reader each file, folder or data set takes."""
+"""The raw texts that a command is given: which reader each file, folder or data set takes."""
 
 import re
 import sys
@@ -107,7 +107,9 @@ class Inputs:
 
     def _refuse(self, name: str, in_folder: bool) -> None:
         if not in_folder:
-            raise UserError(f"{name} is {_NOT_TEXT}. Unpack it or extract its text, or insist with --read-as lines.")
+            raise UserError(
+                f"{name} is {_NOT_TEXT}. Unpack it or extract its text; `tag` can insist, with --read-as lines."
+            )
         self.notes.add(f"file that is {_NOT_TEXT}, left out", name)
 
 

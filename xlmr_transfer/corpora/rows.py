@@ -27,6 +27,7 @@ class Sentence:
     offsets: list[tuple[int, int]] | None = None  # of the tokens in `text`
     ballots: dict[str, list[float]] | None = None  # for O and each type, its share of each word
     coverage: float | None = None  # the share of words that a link or a lexicon reached
+    is_guess: bool = False  # a model labelled it from its text alone, so whoever learns it has not seen its answers
     place: str = field(default="", compare=False)  # the file and line, for messages
     split: str = field(default="", compare=False)  # where its file names one
 

@@ -64,7 +64,7 @@ def _no_column(name: str, column: str, names: Iterable[str]) -> UserError:
     shown = ", ".join(repr(name[:30]) for name in islice(names, 20))
     return UserError(
         f"{name} has no column {column!r}, only {shown}. "
-        "Name the one with the text by --text-column, or read plain text with --read-as lines."
+        "Rename the one with the text; or give `tag` and `suggest` --text-column, or --read-as lines for plain text."
     )
 
 

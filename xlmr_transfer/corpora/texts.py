@@ -8,13 +8,13 @@ from datasets import Dataset
 
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.hub_datasets import hub_dataset, hub_licence
+from xlmr_transfer.corpora.inputs import Inputs
 from xlmr_transfer.corpora.loading import keep_types, may_be_on_the_hub, open_corpus
 from xlmr_transfer.corpora.names import CorpusLike, CorpusName
 from xlmr_transfer.corpora.parallel import Group, of_bitext, of_files
 from xlmr_transfer.corpora.published_texts import TEXTS, TextEntry, opus_group
 from xlmr_transfer.corpora.readers.bitexts import Bitext, bitext_of_datasets, open_bitext
-from xlmr_transfer.corpora.readers.lines import read_lines
-from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.languages import find_language, is_language, language_pair
 from xlmr_transfer.text.sentences import split_sentences
@@ -29,17 +29,19 @@ def text_licence(source: str) -> str:
 
 
 def read_unlabelled(name: CorpusName, encoding: str) -> list[Sentence]:
-    """A file has a sentence or a paragraph to a line. A labelled corpus of the catalog gives its training text."""
+    """Files, folders and data sets are read as `tag` reads them. A corpus of the catalog gives its training text."""
     if name.source in CATALOG:
         return keep_types(open_corpus(name).split("train"), ())
     if name.source in TEXTS:
         texts = [group[name.lang][1] for group in _groups(name.source, TEXTS[name.source], [name.lang])]
-    elif Path(name.source).is_file():
-        texts = [read_lines(Path(name.source), encoding)]
+    elif Path(name.source).exists() or may_be_on_the_hub(name.source):
+        inputs = Inputs([name.source if Path(name.source).exists() else str(name)], encoding)
+        texts = [[item.text for item in inputs]]
+        inputs.notes.log(name.source)
     else:
         raise UserError(f"{name.source} is neither a file nor one of {', '.join(TEXTS)}. Check the path.")
     return [
-        Sentence([line[start:end] for start, end in offsets], [], lang=name.lang)
+        Sentence([line[start:end] for start, end in offsets], [], lang=name.lang or UNKNOWN_LANGUAGE)
         for lines in texts
         for line in lines
         for offsets in split_sentences(line)

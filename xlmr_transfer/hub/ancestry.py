@@ -34,7 +34,7 @@ def write_learnt(marks: Iterable[str], folder: Path) -> None:
 
 @dataclass(frozen=True)
 class Parent:
-    """A tagger that a run goes on from."""
+    """A tagger that a run goes on from, or learns from."""
 
     types: list[str]
     learnt: set[str]

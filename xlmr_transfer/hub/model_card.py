@@ -1,14 +1,13 @@
-"""A model's card, from the results of its run."""
+"""A model's card, from the results of its run or of its distillation."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from yaml import YAMLError
 
 from xlmr_transfer.corpora.catalog import CATALOG
@@ -18,15 +17,17 @@ from xlmr_transfer.hub import card_text
 from xlmr_transfer.hub.card_text import is_hub_id, language_codes, one_line, unescaped, without_folders, without_tokens
 from xlmr_transfer.hub.licences import card_fields, strictest
 from xlmr_transfer.hub.model_files import CARD_FILE, model_file
+from xlmr_transfer.scoring.distillation import Distillation
 from xlmr_transfer.scoring.results import MEAN, Results, Table, bsnlp_rows, ladder_rows, table_rows
 
-_TEMPLATE = Path(__file__).with_name("model_card.md.jinja")
 _TASK = "token-classification"
 _STARTER = "starter"
 _STARTER_TABLE = re.compile(rf"{_STARTER}(@\w+)?( \(\d+\))?")
 _SCORED_ROLES = ("development", "test")
 _INHERITED = "parent's "
 _DATA_COLUMNS = ("role", "corpus", "lang", "licence", "sentences", "words")
+
+Rows = Sequence[Mapping[str, Any]]
 
 
 class Base(NamedTuple):
@@ -46,47 +47,68 @@ def model_card(
     base: Base,
 ) -> str:
     """The README.md of one arm's model. `descriptions` has a sentence about each arm."""
-    is_stock, is_copy = base.kind != "bilstm", base.kind == "finished"
-    training = [
-        row for row in results.data if row["role"] not in _SCORED_ROLES and row["sentences"] != 0 and not is_copy
-    ]
-    languages = language_codes(row["lang"] for row in [*training, *results.data])
     # Scores on the starter corpus show that the code runs, and no more.
     tests = {name: table for name, table in results.tests.items() if not _STARTER_TABLE.fullmatch(name)}
     title = one_line(f"{without_folders(base.name).rpartition('/')[2] or 'bi-LSTM'} for named entities ({arm})")
-    examples = _examples(languages)
-    metadata = ModelCardData(
-        base_model=base.name if is_hub_id(base.name) else None,
-        datasets=list(dict.fromkeys(row["hub_id"] for row in training if row.get("hub_id"))) or None,
-        eval_results=list(_eval_results(results, tests, arm)) or None,
-        language=languages or None,
-        library_name="transformers" if is_stock else "xlmr-transfer",
-        **card_fields(strictest(row["licence"] for row in training)),
-        metrics=["f1", "precision", "recall"],
-        model_name=title if tests else None,
-        pipeline_tag=_TASK,
-        tags=["named-entity-recognition", "xlmr-transfer"],
-        inference=None if is_stock else False,
-        widget=[{"text": text, "example_title": lang} for lang, text in examples.items()] if is_stock else None,
+    metadata = _metadata(
+        results.data, [] if base.kind == "finished" else results.data, base.name, is_stock=base.kind != "bilstm"
     )
-    environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
-    environment.filters |= {"escaped": card_text.escaped, "table": card_text.table, "fenced": card_text.fenced}
-    card = environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
-        metadata=metadata.to_yaml(),
+    if tests:
+        metadata.model_name, metadata.eval_results = title, list(_eval_results(results, tests, arm))
+    return _render(
+        "model_card",
+        metadata,
+        results,
+        command,
         title=title,
         types=types,
         kind=base.kind,
         base_model=without_folders(base.name),
-        example=json.dumps(next(iter(examples.values())), ensure_ascii=False),
         arm=arm,
-        results=results,
         descriptions=descriptions,
         ladder_rows=ladder_rows(results.ladder) if arm == results.best and len(results.ladder) > 1 else [],
         score_tables=list(_score_tables(tests)),
+    )
+
+
+def student_card(results: Distillation, types: Sequence[str], command: str) -> str:
+    teacher, start = results.settings["model"], results.settings["student"]
+    metadata = _metadata(results.data, results.data, start, is_stock=False)
+    names = {"teacher": without_folders(teacher), "base_model": without_folders(start)}
+    return _render("student_card", metadata, results, command, types=types, kind="encoder", **names)
+
+
+def _metadata(data: Rows, learnt_from: Rows, base: str, *, is_stock: bool) -> ModelCardData:
+    training = [row for row in learnt_from if row["role"] not in _SCORED_ROLES and row["sentences"] != 0]
+    languages = language_codes(row["lang"] for row in [*training, *data])
+    widget = [{"text": text, "example_title": lang} for lang, text in _examples(languages).items()]
+    return ModelCardData(
+        base_model=base if is_hub_id(base) else None,
+        datasets=list(dict.fromkeys(row["hub_id"] for row in training if row.get("hub_id"))) or None,
+        language=languages or None,
+        library_name="transformers" if is_stock else "xlmr-transfer",
+        **card_fields(strictest(row["licence"] for row in training)),
+        metrics=["f1", "precision", "recall"],
+        pipeline_tag=_TASK,
+        tags=["named-entity-recognition", "xlmr-transfer"],
+        inference=None if is_stock else False,
+        widget=widget if is_stock else None,
+    )
+
+
+def _render(name: str, metadata: ModelCardData, results: Results | Distillation, command: str, **values: Any) -> str:
+    loader = PackageLoader("xlmr_transfer.hub")
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    environment.filters |= {"escaped": card_text.escaped, "table": card_text.table, "fenced": card_text.fenced}
+    card = environment.get_template(f"{name}.md.jinja").render(
+        metadata=metadata.to_yaml(),
+        example=json.dumps(next(iter(_examples(metadata.language or []).values())), ensure_ascii=False),
+        results=results,
         data_rows=[_DATA_COLUMNS, *([row[column] or "" for column in _DATA_COLUMNS] for row in results.data)],
         licence=metadata.license_name or metadata.license,
         command=command,
         versions=[f"{name} {results.environment[name]}" for name in ("xlmr-transfer", "transformers", "torch")],
+        **values,
     )
     return without_tokens(card)
 

@@ -22,6 +22,7 @@ class Step(StrEnum):
     LABELS = "your labels"
     PARALLEL = "parallel text"
     RAW = "raw text"
+    SURGERY = "embedding surgery"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Results:
     advice: list[str] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
-        write_json(path, {"format": FORMAT} | _rounded(asdict(self)))
+        write_json(path, {"format": FORMAT} | rounded(asdict(self)))
 
     @classmethod
     def load(cls, path: Path) -> "Results":
@@ -75,11 +76,11 @@ class Results:
         return "\n\n".join([*tables, *self.remarks, self.verdict(), *advice])
 
 
-def _rounded(value: Any) -> Any:
+def rounded(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
+        return {key: rounded(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_rounded(item) for item in value]
+        return [rounded(item) for item in value]
     return float(f"{value:.6g}") if isinstance(value, float) else value
 
 

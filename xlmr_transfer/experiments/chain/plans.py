@@ -19,6 +19,7 @@ from xlmr_transfer.corpora.rows import Sentence, count_words
 from xlmr_transfer.corpora.type_map import TypeMap
 from xlmr_transfer.devices import resolve_precision
 from xlmr_transfer.experiments.chain.stages import WEIGHTS_FILE, Stages, stage_key
+from xlmr_transfer.experiments.settings.distillation import DistilConfig
 from xlmr_transfer.experiments.settings.run import RunConfig
 from xlmr_transfer.files import write_json
 from xlmr_transfer.hub.ancestry import mark, read_learnt
@@ -29,6 +30,7 @@ from xlmr_transfer.surgery.edits import Edit, apply_edits, load_edits, save_edit
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.taggers.opening import open_backend
+from xlmr_transfer.taggers.trimming import trimmed
 from xlmr_transfer.text.spans import label_names
 from xlmr_transfer.training.checkpoints import load_weights, trainable
 from xlmr_transfer.training.loop import train
@@ -83,10 +85,10 @@ class Plan(ABC):
         return list({model.key: model for model in [*ancestors, self]}.values())
 
     def learnt(self) -> set[str]:
-        """The marks of all the sentences that it, or the model that it starts from, is trained on."""
+        """The marks of all the labelled sentences that it, or the model that it starts from, is trained on."""
         start = self.base().name
-        marks = (mark(row) for plan in self.lineage() if isinstance(plan, Trained) for row in plan.sentences)
-        return {*marks, *(read_learnt(start) if start else ())}
+        rows = (row for plan in self.lineage() if isinstance(plan, Trained) for row in plan.sentences)
+        return {*(mark(row) for row in rows if not row.is_guess), *(read_learnt(start) if start else ())}
 
 
 class Pretrained(Plan):
@@ -123,6 +125,26 @@ class Finished(Plan):
 
     def base(self) -> Base:
         return Base("finished", self.name)
+
+
+class Shallow(Plan):
+    """The first layers of a pretrained encoder, with only the pieces that the languages of a text need."""
+
+    def __init__(self, stages: Stages, config: DistilConfig, types: Sequence[str], text: Sequence[Sentence]) -> None:
+        self.config, self.labels, self.text = config, label_names(types), text
+        self.precision = resolve_precision(config.precision)
+        shape = revision(config.student), config.layers, config.vocabulary, self.labels
+        super().__init__(stages, stage_key("start", shape, digest(text), config.seed, self.precision))
+
+    def build(self) -> Network:
+        config = self.config
+        whole = EncoderNetwork.with_head(config.student, self.labels, config.seed, num_hidden_layers=config.layers)
+        network = trimmed(whole, [row.tokens for row in self.text], config.vocabulary)
+        network.precision = self.precision
+        return network
+
+    def base(self) -> Base:
+        return Base("encoder", self.config.student)
 
 
 class PerLanguage(Plan):
@@ -210,9 +232,9 @@ class Trained(Plan):
             )
         network, log = self._make()
 
-        # Embeddings that an earlier stage trained are in no other place that `build` reads.
-        trained = any(isinstance(plan, Trained) and plan.settings.train_embeddings for plan in self.lineage())
-        network.model.get_input_embeddings().requires_grad_(trained)
+        # What an earlier stage trained is in no other place that `build` reads.
+        if any(isinstance(plan, Trained) and plan.settings.train_embeddings for plan in self.lineage()):
+            network.requires_grad_(True)
 
         def fill(folder: Path) -> None:
             save_file(trainable(network), folder / WEIGHTS_FILE)

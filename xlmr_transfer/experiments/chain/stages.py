@@ -1,5 +1,6 @@
 """The stage cache: one folder for each piece of work, named for all that it depends on, complete or absent."""
 
+import shutil
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ _UNFINISHED = ".unfinished.safetensors"
 _ANY_KEY = "*-" + "[0-9a-f]" * 16  # whatever else lies in a folder called stages is the user's
 
 # Raise a kind's version, from 1, when its code changes what it writes; its stages and all later ones are then redone.
-_VERSIONS = {"train": 2, "tags": 3, "source-tags": 2}
+_VERSIONS = {"train": 3, "tags": 4}
 
 
 def stage_key(kind: str, *inputs: Any) -> str:
@@ -64,6 +65,12 @@ class Stages:
                 checkpoint.unlink()
         stored = (path.parent.name for path in self.root.glob(f"{_ANY_KEY}/{WEIGHTS_FILE}"))
         self.drop_weights(key for key in stored if key not in keys)
+
+    def clear(self) -> None:
+        wait_for_everyone()
+        if is_main_process():
+            for folder in self.root.glob(f"{_ANY_KEY}/"):
+                shutil.rmtree(folder)
 
     def has(self, key: str, file: str = "") -> bool:
         """The same answer on every process: none goes on, and so none writes, until all have looked."""

@@ -46,7 +46,9 @@ def score_arms(data: RunData, arms: Mapping[str, Plan], steps: Steps) -> Results
     config, types = data.config, learnt_types(arms)
     chosen_on, as_io = len(data.development), config.score_as_io
     spans, selection = {}, {}
-    climbing = [arm for arm, step in steps.items() if step in (Step.LABELS, Step.PARALLEL)]  # may win from behind
+    climbing = [
+        arm for arm, step in steps.items() if step in (Step.LABELS, Step.PARALLEL, Step.RAW)
+    ]  # may win from behind
     for arm, model in arms.items():
         spans[arm] = predict(model, [*data.development, *data.tests], arm)
         selection[arm] = selection_score(score_tables(data.development, {arm: spans[arm]}, types, as_io), arm)
@@ -66,7 +68,7 @@ def score_arms(data: RunData, arms: Mapping[str, Plan], steps: Steps) -> Results
         tests=score_tables(data.tests, {arm: spans[arm][chosen_on:] for arm in arms}, types, as_io),
         data=data.described,
         settings=config.as_json(),
-        environment=_environment(config),
+        environment=environment(config),
         stages=logs,
         remarks=list(dict.fromkeys([*data.remarks, *(log["remark"] for log in logs if "remark" in log)])),
         ladder=ladder(rungs(steps, selection), [parts[at] for at in shown], found, types, as_io),
@@ -132,7 +134,7 @@ def stage_logs(arms: Mapping[str, Plan]) -> list[dict[str, Any]]:
     return [{"key": key} | read_json(path) for key, path in paths.items() if path.exists()]
 
 
-def _environment(config: RunConfig) -> dict[str, Any]:
+def environment(config: RunConfig) -> dict[str, Any]:
     return {
         "device": torch.cuda.get_device_name() if device().type == "cuda" else f"{device().type} {platform.machine()}",
         "processes": process_count(),

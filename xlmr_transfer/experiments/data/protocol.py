@@ -1,7 +1,7 @@
 """The data of a run, under the protocol: nothing that is scored is trained on, and budgets are seeded."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -10,13 +10,16 @@ from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
 from xlmr_transfer.corpora.parts import Part, distinctly_named, parts_of, sentences_of
-from xlmr_transfer.corpora.rows import WHOLE, count_words, types_of
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, count_words, types_of
 from xlmr_transfer.corpora.sampling import a_tenth, fingerprints, without
 from xlmr_transfer.corpora.texts import TEXTS, read_unlabelled, text_licence
+from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.experiments.settings.run import RunConfig
+from xlmr_transfer.experiments.data.encoder_choice import choose_encoder
+from xlmr_transfer.experiments.settings.run import AUTO, RunConfig
 from xlmr_transfer.hub.ancestry import Parent, mark
 from xlmr_transfer.hub.licences import UNKNOWN, identifier
+from xlmr_transfer.scoring.results import Step
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +32,8 @@ class RunData:
 
     parent: Parent | None = None  # the tagger that the run goes on from
     stands_in = False  # whether some recipient's labels have no development data in their own language
-    unjudged_projection = False  # whether sound text is projected into a language that has no development data
+    # Steps whose gain development data cannot show, since it lacks a language that they teach.
+    unjudged: frozenset[Step] = frozenset()
 
     def __init__(self, config: RunConfig, fallbacks: Sequence[Sequence[CorpusName]]) -> None:
         """Where no development or test data is named, the first of `fallbacks` that has such splits gives it."""
@@ -59,6 +63,13 @@ class RunData:
         if text not in self.remarks:
             logger.info("%s", text)
             self.remarks.append(text)
+
+    def settle_encoder(self, texts: Mapping[str, Sequence[Words]]) -> None:
+        """Unless the user named one. `texts` has what there is to read in each language that the tagger is for."""
+        if self.config.model == AUTO:
+            name, why = choose_encoder(texts)
+            self.config = replace(self.config, model=name)
+            self.remark(why)
 
     def require_development(self) -> None:
         if not self.development:
@@ -106,17 +117,16 @@ class RunData:
                 self.cuts.append(whole.name)
         return self.use(role, parts, may_be_empty=words == 0)
 
-    def unlabelled(self, names: Sequence[str], languages: Sequence[str]) -> list[Part]:
+    def unlabelled(self, names: Sequence[str], languages: Sequence[str], words: int | None = None) -> list[Part]:
+        """A published text with no language after it is read in all of `languages` that it has."""
         parts = []
         for name in expand(names):
             entry = TEXTS.get(name.source) or CATALOG.get(name.source)
-            if not name.lang and entry is None:
-                raise UserError(f"name the language of {name.source} after a colon, as in {name.source}:uk.")
-            offered = [lang for lang in languages if entry and lang in entry.languages]
+            offered = [lang for lang in languages if lang in entry.languages] if entry else [UNKNOWN_LANGUAGE]
             for lang in [name.lang] if name.lang else offered:
-                sentences = read_unlabelled(replace(name, lang=lang), self.config.encoding)
+                sentences = read_unlabelled(replace(name, lang=lang) if entry else name, self.config.encoding)
                 part = Part(Path(name.source).name, lang, sentences, self.licence_of_text(name.source))
-                parts.append(part.excluding(self.held_out))
+                parts.append(part.excluding(self.held_out).sampled(words, self.config.seed))
         return self.use("unlabelled", parts)
 
     def types(self, training: Iterable[Part]) -> list[str]:
