@@ -16,6 +16,7 @@ from xlmr_transfer.corpora.names import CorpusName
 from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.corpora.texts import read_unlabelled
 from xlmr_transfer.encoding.pieces import PieceSplitter
+from xlmr_transfer.experiments.settings.run import XLM_R
 from xlmr_transfer.hub.pretrained import load_tokenizer
 from xlmr_transfer.lexical.cognates import induce_cognates
 from xlmr_transfer.lexical.lexicon import PANSLAVONIC, headword, read_pairs
@@ -50,7 +51,7 @@ def measure(pairs: list[tuple[str, str]], source: tuple, target: tuple, **option
 
 
 def main() -> None:
-    space, splitter = EncoderSpace(DEFAULTS.vectors), PieceSplitter.of(load_tokenizer(DEFAULTS.model))
+    space, splitter = EncoderSpace(DEFAULTS.vectors), PieceSplitter.of(load_tokenizer(XLM_R))
     measured = {}
     for languages in ("bg-pl", "ru-uk"):
         sides = [words_and_vectors(lang, space, splitter) for lang in languages.split("-")]

@@ -17,15 +17,15 @@ from tempfile import TemporaryDirectory
 import regex
 from measuring import in_own_process, peak_megabytes
 
-from xlmr_transfer import TransferConfig
 from xlmr_transfer.cli.main import main as command
 from xlmr_transfer.corpora.published_texts import TEXTS
+from xlmr_transfer.experiments.settings.run import XLM_R
 
 
 def save_narrow_model(folder: Path) -> None:
     from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-    name, labels = TransferConfig().model, {0: "O", 1: "B-PER", 2: "I-PER"}
+    name, labels = XLM_R, {0: "O", 1: "B-PER", 2: "I-PER"}
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
     model = AutoModelForTokenClassification.from_config(AutoConfig.from_pretrained(name, id2label=labels, **sizes))
     model.classifier.bias.data[0] = 0.15  # so that about one word in ten is an entity

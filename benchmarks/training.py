@@ -29,6 +29,7 @@ from xlmr_transfer.corpora.rows import count_words, to_dataset
 from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.devices import device, resolve_precision
+from xlmr_transfer.experiments.settings.run import XLM_R
 from xlmr_transfer.hub.pretrained import load_model
 from xlmr_transfer.processes import tune_process
 from xlmr_transfer.scoring.entities import entity_scores
@@ -46,7 +47,7 @@ def polish(split: str, words: int, seed: int = 0) -> list:
 
 
 def ours(sentences: list, epochs: int, precision: str, seed: int, folder: Path) -> tuple[EncoderNetwork, list[float]]:
-    network, times = EncoderNetwork.with_head(DEFAULTS.model, LABELS, seed), []
+    network, times = EncoderNetwork.with_head(XLM_R, LABELS, seed), []
     network.precision = precision
     settings = TransferConfig(seed=seed).training(epochs)
     train(network, sentences, settings, folder / "checkpoint", track=lambda _: times.append(time.monotonic()))
@@ -57,10 +58,10 @@ def trainer(
     sentences: list, epochs: int, precision: str, seed: int, folder: Path, batch: int, tuned: bool
 ) -> tuple[EncoderNetwork, list[float]]:
     """As transformers' own token-classification example sets it up. Tuned is frozen embeddings and length grouping."""
-    start, times = EncoderNetwork.with_head(DEFAULTS.model, LABELS, seed), []
+    start, times = EncoderNetwork.with_head(XLM_R, LABELS, seed), []
     config, tokenizer, head = start.model.config, start.tokenizer, start.model.classifier
     del start
-    model = load_model(AutoModelForTokenClassification, DEFAULTS.model, config=config)[0]
+    model = load_model(AutoModelForTokenClassification, XLM_R, config=config)[0]
     model.classifier = head
     model.get_input_embeddings().requires_grad_(not tuned)
 

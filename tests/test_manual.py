@@ -19,6 +19,7 @@ from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.published_texts import TEXTS, _line_aligned
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.experiments.settings.run import LABSE, XLM_R
 from xlmr_transfer.text.spans import Span, to_characters
 
 ROOT = Path(__file__).parents[1]
@@ -47,7 +48,7 @@ def news(lang):
 @pytest.fixture
 def desk(tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for model in (TransferConfig().model, TransferConfig().aligner_model):
+    for model in (XLM_R, LABSE):
         shutil.copytree(tiny_encoder, model)
     monkeypatch.setitem(CATALOG, "slavicner", replace(CATALOG["slavicner"], read=splits))
     monkeypatch.setitem(TEXTS, "ntrex", replace(TEXTS["ntrex"], groups=partial(_line_aligned, news)))

@@ -75,6 +75,7 @@ def test_the_order_and_the_count_of_sources_decide_who_votes(projection):
     def first_ballot(**changes):
         return round(load_corpus(project(replace(projection, **changes)))["train"][0]["ballots"][0][0], 1)
 
+    projection = replace(projection, repair=False)
     assert (first_ballot(), first_ballot(source_count=2)) == (0.0, 0.5)
     assert {first_ballot(source_order="random", seed=seed) for seed in range(4)} == {0.0, 0.9}
 

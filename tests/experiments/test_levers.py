@@ -50,7 +50,7 @@ def test_what_would_go_unused_is_said(config):
     data, _ = settle(replace(config, unlabelled=["starter:be"], parallel=["starter"], methods=["joint"]))
     assert [remark.rpartition(": ")[2] for remark in data.remarks[-2:]] == [
         "--methods joint projection.",
-        "--methods joint guarded.",
+        "--methods joint self-training.",
     ]
     assert "unlabelled" not in [part["role"] for part in data.described]
     with pytest.raises(UserError, match="--parallel has no text in a language of --recipients"):

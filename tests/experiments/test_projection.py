@@ -11,8 +11,8 @@ from tests.reading import opened, pairs, write
 from xlmr_transfer import ProjectionConfig, UserError, load_corpus, project, train_on_projection
 from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.experiments.chain import teaching
 from xlmr_transfer.experiments.chain.stages import Stages
-from xlmr_transfer.experiments.methods.shared import source_taggers
 from xlmr_transfer.experiments.runs import projection_study
 from xlmr_transfer.ownership import RECORD_FILE
 from xlmr_transfer.text.spans import label_names, to_spans
@@ -78,7 +78,7 @@ def test_ballots_give_the_types_to_learn_and_tags_the_boundaries():
 
 def test_a_scored_sentence_is_not_projected_and_source_tags_are_cached(config, tmp_path, monkeypatch):
     project(config)
-    monkeypatch.setattr(source_taggers, "Tagger", None)
+    monkeypatch.setattr(teaching, "Tagger", None)
     test = write(tmp_path, {"test.conll": "VARŠAVA B-LOC\nspí O\n! O\n"}) / "test.conll"
     assert load_corpus(project(replace(config, tests=[f"{test}:cs"])))["train"]["id"][:] == ["cs-1", "cs-4"]
 

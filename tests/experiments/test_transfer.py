@@ -15,6 +15,7 @@ from xlmr_transfer.corpora.readers.starter import read_starter
 from xlmr_transfer.experiments.chain import plans
 from xlmr_transfer.experiments.comparison import arm_scores
 from xlmr_transfer.experiments.data.transfer import TransferData
+from xlmr_transfer.experiments.settings.run import XLM_R
 from xlmr_transfer.scoring.results import Results
 from xlmr_transfer.surgery.edits import load_edits
 
@@ -134,7 +135,7 @@ def test_a_dataset_object_is_a_donor_and_a_small_file_is_learnt_whole(config, tm
 def test_the_nearest_language_stands_in_for_missing_or_scant_development_labels(tmp_path):
     (few := tmp_path / "few.conll").write_text("".join(f"Ján B-PER\nz{'a' * n} O\n\n" for n in range(20)))
     (many := tmp_path / "many.conll").write_text(labels(1000))
-    data = TransferData(TransferConfig(donors=[f"{many}:en,cs,ru"], recipients=[f"{few}:sk", "be"]))
+    data = TransferData(TransferConfig(donors=[f"{many}:en,cs,ru"], recipients=[f"{few}:sk", "be"], model=XLM_R))
     assert [part.lang for part in data.development] == ["cs", "ru"]
     assert [remark.partition(", ")[0] + remark[-5:] for remark in data.remarks] == [
         "sk has too few development labels: cs.",

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from xlmr_transfer.projection.aligners.links import Link
+from xlmr_transfer.projection.repair import is_complete
 from xlmr_transfer.projection.sentences import project_sentence
 from xlmr_transfer.projection.voting import Witness, coverage, vote
 from xlmr_transfer.text.spans import to_spans
@@ -29,7 +30,7 @@ def test_algorithm_1_worked_by_hand(weights, ballot):
 
 
 def test_the_weights_decide_the_label_and_an_unlinked_word_is_outside():
-    words = ["Paris", "spí", "tiše"]
+    words = ["paříž", "spí", "tiše"]
     assert project_sentence(words, WITNESSES, TYPES, "link").tags == ["B-LOC", "O", "O"]
     sentence = project_sentence(words, WITNESSES, TYPES, "tagger")
     assert sentence.tags == ["B-PER", "O", "O"]
@@ -62,3 +63,16 @@ def test_span_repair(target, tags, links, plain, repaired):
     sentence = project_sentence(target.split(), heard, TYPES)
     assert sentence.tags == repaired.split()
     assert sentence.ballots["O"] == [float(tag == "O") for tag in repaired.split()]
+
+
+def test_a_name_keeps_the_prefix_that_other_words_are_linked_to():
+    heard = [witness("O O B-LOC", "0-0 1-0 2-0")]
+    assert project_sentence(["eLebhanon"], heard, TYPES).tags == ["B-LOC"]
+    assert project_sentence(["eLebhanon"], heard, TYPES, repair=False).tags == ["O"]
+    assert project_sentence(["kuyo"], heard, TYPES).tags == ["O"]
+
+
+@pytest.mark.parametrize(("links", "complete"), [("0-0 2-1", True), ("0-0", False), ("0-0 2-1 2-5", False)])
+def test_a_sentence_is_complete_if_no_entity_is_lost_or_broken(links, complete):
+    heard = [witness("B-PER O B-LOC", links)]
+    assert is_complete(project_sentence(list("ABCDEF"), heard, TYPES).spans, heard) == complete

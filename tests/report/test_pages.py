@@ -35,7 +35,11 @@ def visit(browser):
 def test_the_ladder_comes_first_with_its_intervals(visit, tiny_run):
     page, results = visit(tiny_run.report), tiny_run.results
     steps = [card.splitlines()[0] for card in page.locator(".card").all_inner_texts()]
-    assert page.inner_text("h1") == "What helped" and steps == ["the donors alone", "+ your labels", "+ raw text"]
+    assert page.inner_text("h1") == "What helped" and steps == [
+        "the donors alone",
+        "+ your labels",
+        "+ embedding surgery",
+    ]
     assert page.locator("#advice li").all_inner_texts() == results.advice != []
     difference = results.tests["starter"]["ru"]["wechsel"]["difference"]
     assert f"{100 * difference['low']:+.1f} to {100 * difference['high']:+.1f}" in page.inner_text(".card:last-child")

@@ -9,12 +9,25 @@ from xlmr_transfer.projection.voting import Witness
 from xlmr_transfer.text.spans import Span
 
 _WIDEST_GAP = 2
+_SAY_OF_A_PREFIX = 0.2
 
 
 def runs(elected: Sequence[int], types: Sequence[str]) -> list[Span]:
     """The paper's IO reading: each run of one type is an entity. Class 0 is O."""
     groups = ((label, list(words)) for label, words in groupby(range(len(elected)), elected.__getitem__))
     return [Span(words[0], words[-1] + 1, types[label - 1]) for label, words in groups if label]
+
+
+def without_prefixes(ballots: np.ndarray, words: Sequence[str]) -> np.ndarray:
+    """`eLebhanon` is linked to `to` and to `the` as well as to `Lebanon`. In a word with a capital, O has less say."""
+    weighted = ballots.copy()
+    weighted[[word != word.lower() for word in words], 0] *= _SAY_OF_A_PREFIX
+    return weighted
+
+
+def is_complete(spans: Sequence[Span], witnesses: Sequence[Witness]) -> bool:
+    """Whether some source has as many entities. One with no link would be learnt as O, and a broken one as two."""
+    return any(len(spans) == len({*witness.entities} - {-1}) for witness in witnesses)
 
 
 def repaired(

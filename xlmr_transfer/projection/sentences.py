@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.projection.repair import repaired, runs
+from xlmr_transfer.projection.repair import repaired, runs, without_prefixes
 from xlmr_transfer.projection.voting import Weights, Witness, coverage, normalised, vote
 from xlmr_transfer.text.spans import OUTSIDE
 
@@ -13,7 +13,8 @@ from xlmr_transfer.text.spans import OUTSIDE
 def project_sentence(
     words: list[str], witnesses: Sequence[Witness], types: Sequence[str], weights: Weights = "both", repair: bool = True
 ) -> Sentence:
-    ballots = normalised(vote(len(words), witnesses, 1 + len(types), weights))
+    votes = vote(len(words), witnesses, 1 + len(types), weights)
+    ballots = normalised(without_prefixes(votes, words) if repair else votes)
     elected = ballots.argmax(axis=1)
     spans = repaired(words, ballots, witnesses, types) if repair else runs(elected.tolist(), types)
     final = np.zeros(len(words), int)

@@ -31,7 +31,8 @@ def _on_steps(data: RunData, results: Results) -> Iterator[str]:
             "More text of that kind may add more.",
             "Try text that is closer to yours, or richer in names.",
         ),
-        Step.RAW: ("Confirm it with another --seed.", "Leave the surgical methods out."),
+        Step.RAW: ("More text of that kind may add more.", "Leave --unlabelled out, or try text closer to yours."),
+        Step.SURGERY: ("Confirm it with another --seed.", "Leave the surgical methods out."),
     }
     for rung in (rung for rung in results.ladder if rung["against"]):
         # A score in a donor's language says nothing of what a step did for the recipients.

@@ -1,6 +1,6 @@
 """Which development data chooses the model, where a recipient has little or none of its own."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -38,12 +38,14 @@ def stand_ins(recipients: Iterable[str], own: Sequence[Part], donors: Sequence[P
     for lang, part in offered:
         entities[lang] += count_entities(part.sentences)
     enough = [lang for lang, count in entities.items() if count >= FEWEST_ENTITIES] or list(entities)
-    wanted, remarks = set(), []
+    wanted, lacking = set(), defaultdict(list)
     for lang in recipients:
         wanted.update(nearest := nearest_languages(lang, enough))
         if nearest and lang not in nearest:
-            remarks.append(
-                f"{lang} has {'too few' if lang in entities else 'no'} development labels, "
-                f"so choices for it are made on the nearest that can stand in: {', '.join(nearest)}."
-            )
+            lacking["too few" if lang in entities else "no", ", ".join(nearest)].append(lang)
+    remarks = [
+        f"{', '.join(langs)} {'have' if langs[1:] else 'has'} {amount} development labels, "
+        f"so choices for {'them' if langs[1:] else 'it'} are made on the nearest that can stand in: {others}."
+        for (amount, others), langs in lacking.items()
+    ]
     return [part for lang, part in offered if lang in wanted or not wanted], remarks

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xlmr_transfer.corpora.names import CorpusName
-from xlmr_transfer.corpora.parallel import read_parallel
+from xlmr_transfer.corpora.parallel import chunks, read_parallel
 from xlmr_transfer.corpora.parts import Part
 from xlmr_transfer.corpora.texts import parallel_groups
 from xlmr_transfer.errors import UserError
@@ -36,6 +36,10 @@ class Parallel:
     @property
     def sources(self) -> list[str]:
         return [lang for lang in self.words.column_names if lang != self.target]
+
+    @property
+    def some_target_text(self) -> list[list[str]]:
+        return next(chunks(self.words[self.target].filter(~self.scored)), [])
 
 
 def _is_scored(line: str, held_out: set[str]) -> bool:

@@ -59,6 +59,12 @@ class ProjectionData(RunData):
     def add_parallel(self, names: Sequence[str], target: str) -> None:
         self.parallel.append(open_parallel(self, self.config, names, target, self.languages))
 
+    def choose_encoder(self) -> None:
+        """Once the parallel text is there. Finished taggers alone need one only to train it."""
+        if self.sources or {"xlmr", "projection"} & {*self.config.methods}:
+            texts = {text.target: text.some_target_text for text in self.parallel}
+            self.settle_encoder(texts or {self.config.target: []})
+
     def sources_in(self, languages: Sequence[str], method: str) -> list[Part]:
         if not (parts := [part for part in self.sources if part.lang in set(languages) - {self.config.target}]):
             raise UserError(f"{method} needs labelled --sources in a language that its lexicons or text have.")

@@ -14,9 +14,12 @@ from xlmr_transfer.corpora.texts import names_with_language
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.data.development import FEWEST_ENTITIES, cross_validated, stand_ins
 from xlmr_transfer.experiments.data.parallel_text import Parallel, open_parallel
+from xlmr_transfer.experiments.data.projection import by_language
 from xlmr_transfer.experiments.data.protocol import RunData
+from xlmr_transfer.experiments.settings.run import AUTO, XLM_R
 from xlmr_transfer.experiments.settings.transfer import TransferConfig
 from xlmr_transfer.hub.ancestry import Parent
+from xlmr_transfer.hub.model_card import inherited_data
 from xlmr_transfer.text.kinship import by_kinship
 
 _FEW_SENTENCES = 2000
@@ -39,7 +42,7 @@ class TransferData(RunData):
     def __init__(self, config: TransferConfig, read: Collection[str] = ("unlabelled", "parallel")) -> None:
         """`read` names the settings whose optional data the run's methods use."""
         donors, recipients = expand(config.donors), expand(config.recipients)
-        self.parent = None if config.model == TransferConfig.model else Parent.of(config.model, config.map_types)
+        self.parent = None if config.model in (AUTO, XLM_R) else Parent.of(config.model, config.map_types)
         self._labelled = [name for name in recipients if not name.is_language_code]
         if not donors and not (self.parent and self._labelled):
             raise UserError(
@@ -58,18 +61,39 @@ class TransferData(RunData):
         self.training_parts = donor_parts + recipient_parts
         self.learnt_types = self.types(self.training_parts)
         codes = list(dict.fromkeys(part.lang for part in self.training_parts))
-        texts = self.unlabelled(config.unlabelled if "unlabelled" in read else [], codes)
+        texts = self.unlabelled(config.unlabelled if "unlabelled" in read else [], codes, config.unlabelled_words)
+        for stray in (part for part in texts if part.lang not in codes):
+            if stray.lang == UNKNOWN_LANGUAGE:
+                raise UserError(f"name the language of {stray.corpus} after a colon, as in {stray.corpus}:uk.")
+            self.remark(f"{stray.name} is not read, since no donor or recipient is in its language.")
+        self.taggers = by_language(config.taggers, "--taggers")
+        if self.taggers and not config.parallel:
+            raise UserError("--taggers label one side of parallel text. Name that text with --parallel.")
+        for lang, tagger in self.taggers.items():
+            self.described.append(inherited_data(tagger)[-1] | {"role": "source tagger", "lang": lang})
         self.donors = _by_language(donor_parts, texts)
         self.recipients = _by_language(recipient_parts, texts)
         self.labelled_languages = [language.code for language in self.donors + self.recipients if language.labelled]
         self.labelled_languages += self.parent.languages if self.parent else []
         self.parallel = self._parallel() if config.parallel and "parallel" in read else []
         self.require_development()
+        translated = {text.target: text.some_target_text for text in self.parallel}
+        self.settle_encoder(
+            {
+                language.code: [row.tokens for row in language.text] + translated.get(language.code, [])
+                for language in self.recipients or self.donors
+            }
+        )
 
     @property
     def taught(self) -> list[Language]:
         """The recipients that are trained on."""
         return [language for language in self.recipients if language.labelled and self.config.recipient_epochs != 0]
+
+    @property
+    def with_text(self) -> list[Language]:
+        """The recipients that have unlabelled text."""
+        return [language for language in self.recipients if language.unlabelled]
 
     def folds(self) -> Iterator[Self]:
         """For each fold of cross-validation, this run as it would be with that fold as plain development data."""
@@ -109,7 +133,7 @@ class TransferData(RunData):
             raise UserError("--parallel needs the language of each corpus after a colon, as in labels.conll:uk.")
         for target in (language.code for language in self.recipients):
             if names := names_with_language(self.config.parallel, target, self.config.encoding):
-                others = [lang for lang in dict.fromkeys(self.labelled_languages) if lang != target]
+                others = [lang for lang in dict.fromkeys([*self.taggers, *self.labelled_languages]) if lang != target]
                 if not others:
                     raise UserError(f"--parallel needs labels in a language other than {target}. Add --donors.")
                 sources = by_kinship(target, others)

@@ -47,18 +47,22 @@ METHODS = (
     Method("projection", ParallelConfig, "projection",
            "The encoder is fine-tuned on all the labels, then on those that it projects through parallel text.",
            Step.PARALLEL, needs="parallel", reads=("parallel",), spelling="xlmr"),
+    Method("self-training", TransferConfig, "self_training",
+           "The model that has learnt all the labels, and any projected ones, tags the recipients' unlabelled text and "
+           "is then trained on the sentences that it is sure of, with their names swapped.",
+           Step.RAW, needs="unlabelled", reads=("unlabelled",)),
     Method("baseline", SurgeryStudyConfig, "baseline",
            "The donors' model is fine-tuned on each recipient apart, which gives one model for each."),
     Method("guarded", TransferConfig, "guarded",
            "The control's embeddings of each recipient's pieces move part of the way to those of near donor pieces of "
            "the same case and word position. Development data chooses how far, and may choose not at all.",
-           Step.RAW, reads=_SURGERY),
+           Step.SURGERY, reads=_SURGERY),
     Method("cognates", TransferConfig, "cognates",
            f"{_DONORS_THEN} the embeddings of its one-piece words become those of their donor cognates (M1), "
-           f"{_THEN_LABELS}", Step.RAW, reads=_SURGERY),
+           f"{_THEN_LABELS}", Step.SURGERY, reads=_SURGERY),
     Method("wechsel", TransferConfig, "wechsel",
            f"{_DONORS_THEN} iterative WECHSEL (M2) sets the embeddings of its pieces to weighted sums of those of "
-           f"their nearest donor pieces, {_THEN_LABELS}", Step.RAW, reads=_SURGERY, spelling=r"wechsel-k[1-9]\d*"),
+           f"their nearest donor pieces, {_THEN_LABELS}", Step.SURGERY, reads=_SURGERY, spelling=r"wechsel-k[1-9]\d*"),
     Method("random", TransferConfig, "random_neighbours",
            f"{_DONORS_THEN} the embeddings of its pieces become weighted sums of those of random donor pieces, "
            f"{_THEN_LABELS} This is a second control.", reads=_SURGERY),

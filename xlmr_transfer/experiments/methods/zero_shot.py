@@ -1,5 +1,8 @@
 """The taggers of a projection run's source languages. Applied to the target as they are, they are its control."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.chain.plans import Finished, Plan, Pretrained, Trained
 from xlmr_transfer.experiments.data.projection import ProjectionData
@@ -10,7 +13,6 @@ from xlmr_transfer.text.spans import types_in
 
 def source_taggers(bench: Bench[ProjectionData]) -> SourceTaggers:
     data, config = bench.data, bench.data.config
-    finished = {lang: Finished(bench.stages, config, name) for lang, name in data.taggers.items()}
     models: dict[str, Plan] = {}
     if data.sources:
         types, sentences = data.types(data.sources), [row for part in data.sources for row in part.sentences]
@@ -19,11 +21,19 @@ def source_taggers(bench: Bench[ProjectionData]) -> SourceTaggers:
         )
         models = {part.lang: joint for part in data.sources}
     else:
-        types = sorted(config.types or {type_ for model in finished.values() for type_ in types_in(model.labels)})
-    for model in finished.values():
-        if not set(types_in(model.labels)) & set(types):
-            raise UserError(f"{model.name} finds none of the types {', '.join(types)}. See --map-types.")
+        known = {type_ for model in finished_taggers(bench).values() for type_ in types_in(model.labels)}
+        types = sorted(config.types or known)
+    finished = finished_taggers(bench, types)
     return SourceTaggers(models | finished, next(iter((models or finished).values())), types, data.measuring)
+
+
+def finished_taggers(bench: Bench[Any], types: Sequence[str] = ()) -> dict[str, Plan]:
+    """Those of --taggers, by language. Each must find some of `types`."""
+    models = {lang: Finished(bench.stages, bench.data.config, name) for lang, name in bench.data.taggers.items()}
+    for model in models.values():
+        if types and not set(types_in(model.labels)) & set(types):
+            raise UserError(f"{model.name} finds none of the types {', '.join(types)}. See --map-types.")
+    return {**models}
 
 
 def plan(bench: Bench[ProjectionData], arm: str) -> Plan:

@@ -31,6 +31,7 @@ def project(config: ProjectionConfig) -> Path:
     """
     data, folder = ProjectionData(config), _corpus_folder(config)
     data.add_parallel(config.parallel, config.target)
+    data.choose_encoder()
     from xlmr_transfer.experiments.comparison.result_files import record_projection
     from xlmr_transfer.experiments.comparison.run_folder import open_stages
     from xlmr_transfer.experiments.methods.projection import projected_corpora
@@ -62,6 +63,7 @@ def train_on_projection(config: ProjectionConfig) -> Run:
     data.settle_development()
     if config.parallel or not config.lexicons or any("parallel" in method.reads for method in methods.values()):
         data.add_parallel(config.parallel, config.target)
+    data.choose_encoder()
     if not any("parallel" in method.reads for method in methods.values()):
         return conduct(data, methods)
     folder = _corpus_folder(config)

@@ -105,6 +105,8 @@ def projection_study(config: ProjectionStudyConfig) -> dict[str, Any]:
     groups = [[name] for name in config.parallel if name not in files] + ([files] if files else [])
     for names, target in product(groups, targets):
         data.add_parallel(names, target)
+    data.choose_encoder()
+    config = replace(config, model=data.config.model)
     with open_stages(config) as stages:
         cases = [_Case(config, data, projector).measure() for projector in projectors(Bench(data, stages))]
         study = {"format": STUDY_FORMAT, "settings": config.as_json(), "data": data.described, "cases": cases}

@@ -7,7 +7,7 @@ from xlmr_transfer.experiments.comparison.run import Run
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.experiments.methods.table import METHODS, Method, methods_of
 from xlmr_transfer.experiments.runs.conduct import conduct
-from xlmr_transfer.experiments.settings.run import CONTROL
+from xlmr_transfer.experiments.settings.run import AUTO, CONTROL, XLM_R
 from xlmr_transfer.experiments.settings.transfer import TransferConfig
 from xlmr_transfer.scoring.results import Step
 from xlmr_transfer.settings import flag_of
@@ -32,17 +32,24 @@ def transfer(config: TransferConfig) -> Run:
 def settle(config: TransferConfig) -> tuple[TransferData, dict[str, Method]]:
     """The data that the methods read, and those of them that it allows."""
     methods = methods_of(config)
-    if any(method.step == Step.PARALLEL for method in methods.values()):  # it goes on from joint
-        methods = methods_of(replace(config, methods=list(dict.fromkeys(["joint", *config.methods]))))
+    if {Step.PARALLEL, Step.RAW} & {method.step for method in methods.values()}:  # each goes on from the rung below
+        below = ["joint", *["projection"] * (bool(config.parallel) and "self-training" in methods)]
+        named = [name for name in below if not any(method.name == name for method in methods.values())]
+        methods = methods_of(replace(config, methods=[*named, *config.methods]))
+    operates = any("lexicons" in method.reads for method in methods.values())
+    if operates and config.model == AUTO:  # the paper's encoder, whose pieces the default static space shares
+        config = replace(config, model=XLM_R)
     read = {setting for method in methods.values() for setting in method.reads}
     data = TransferData(config, read)
-    if not data.donors and "unlabelled" in read:
+    if operates and not data.donors:
         raise UserError("embedding surgery moves pieces towards a donor's. Name one with --donors, or see --methods.")
     for setting in ("parallel", "unlabelled", "lexicons"):
         if getattr(config, setting) and setting not in read:
             more = [*config.methods, next(method.name for method in METHODS if setting in method.reads)]
             data.remark(f"No method here reads {flag_of(setting)}. One that does: --methods {' '.join(more)}.")
+    if config.unlabelled and not (operates or data.with_text) and "unlabelled" in read:
+        data.remark("Self-training reads only the text of --recipients, and --unlabelled has none.")
     if not data.taught:
         methods[CONTROL] = replace(methods[CONTROL], step=Step.DONORS)
-    has = {"": True, "recipients": data.taught, "parallel": data.parallel}
+    has = {"": True, "recipients": data.taught, "parallel": data.parallel, "unlabelled": data.with_text}
     return data, {arm: method for arm, method in methods.items() if has[method.needs]}

@@ -18,7 +18,6 @@ class ProjectionConfig(BiLstmRunConfig, ParallelConfig):
     Args:
         target: The code of the language that has no labels.
         sources: The labelled corpora of other languages. One tagger is trained on them all.
-        taggers: Finished taggers of source languages, each as MODEL:LANG.
         methods: The taggers to train and to compare with zero-shot transfer. They are listed below.
         source_words: Train the source tagger on a sample of this many words of each source corpus.
         source_epochs: The number of passes over the source corpora.
@@ -34,7 +33,6 @@ class ProjectionConfig(BiLstmRunConfig, ParallelConfig):
     output_dir: str = "runs/projection"
     target: str = setting("", spelling=language_code)
     sources: list[str] = setting([])
-    taggers: list[str] = setting([])
     methods: list[str] = setting([])
     source_words: int | None = setting(None, above=0)
     source_epochs: int = setting(3, above=0)

@@ -22,10 +22,11 @@ class TransferConfig(ParallelConfig):
             finished tagger needs none.
         recipients: The languages that the tagger is for, in order: each a labelled corpus, or the bare code of a
             language with no labels.
-        unlabelled: Plain text for embedding surgery: FILE:LANG, or ntrex for every language of the run.
+        unlabelled: Plain text to learn from: FILE:LANG, or ntrex for every language of the run.
         methods: The methods to compare with the control, where the data allows them. They are listed below.
         donor_words: Train on a sample of this many words of each donor.
         recipient_words: Train on a sample of this many words of each recipient.
+        unlabelled_words: Use a sample of this many words of each unlabelled text.
         donor_epochs: The number of passes over the donors. By default it is three, or more if they are small.
         recipient_epochs: The number of passes over each recipient. By default the control makes one, and `joint`
             more the fewer labels there are.
@@ -53,9 +54,10 @@ class TransferConfig(ParallelConfig):
     donors: list[str] = setting([])
     recipients: list[str] = setting([])
     unlabelled: list[str] = setting([])
-    methods: list[str] = setting(["joint", "projection"])
+    methods: list[str] = setting(["joint", "projection", "self-training"])
     donor_words: int | None = setting(None, above=0)
     recipient_words: int | None = setting(None, least=0)
+    unlabelled_words: int | None = setting(None, above=0)
     donor_epochs: int | None = setting(None, above=0)
     recipient_epochs: int | None = setting(None, least=0)
     recipient_rate_share: float | None = setting(None, above=0)
@@ -85,6 +87,7 @@ class TransferConfig(ParallelConfig):
             unlabelled=["starter:be"] if self.unlabelled else [],
             parallel=["starter"] if self.parallel else [],
             lexicons=[],
+            taggers=[],
             development=labelled,
             tests=[*labelled, "starter:be"],
             donor_epochs=8,

@@ -31,8 +31,9 @@ from xlmr_transfer.settings import Precision
 
 MAX_PIECES = 4096  # of a side: a pair's similarities then take 64 MB
 THRESHOLD = 0.02  # on development data the error rate is flat from 0.01 to 0.2, and recall is best at the low end
-_VERSION = 1  # raise it when the same text would get other links
+_VERSION = 2  # raise it when the same text would get other links
 _JOBS_PER_PROCESS = 4  # between two exchanges of links
+_REMEMBERED_WORDS = 100_000  # of the source side; their states take half a gigabyte
 
 
 class NeuralAligner(Aligner):
@@ -44,6 +45,7 @@ class NeuralAligner(Aligner):
         self.name = model
         self.precision = resolve_precision(precision)
         self.threshold = threshold
+        self._sources: dict[tuple[str, ...], PieceOutputs] = {}
         depth = load_config(model).num_hidden_layers
         self.layers = (depth + 1) // 2 if layers is None else layers
         if not 1 <= self.layers <= depth:
@@ -90,18 +92,27 @@ class NeuralAligner(Aligner):
         """None stands for a pair that is too long."""
         outcomes: list[list[Link] | None] = [None] * len(source)
         short = np.flatnonzero(np.maximum(word_counts(source), word_counts(target)) <= MAX_WORDS).tolist()
-        sides = [self._splitter.split([side[row].as_py() or [] for row in short]) for side in (source, target)]
-        readable = {}
-        for row, pair in zip(short, zip(*sides, strict=True), strict=True):
-            if not all(pair):
+        sources, targets = ([tuple(side[row].as_py() or ()) for row in short] for side in (source, target))
+        known = {words: self._sources[words] for words in sources if words in self._sources}
+        states = known | self._read([words for words in sources if words not in known])
+        if sum(map(len, self._sources)) < _REMEMBERED_WORDS:  # for the next target that has these sentences
+            self._sources |= states
+        target_states = self._read(targets)
+        for row, one, other in zip(short, sources, targets, strict=True):
+            if not (one and other):
                 outcomes[row] = []
-            elif all(sum(map(len, sentence)) <= MAX_PIECES for sentence in pair):
-                readable[row] = pair
-        width = self._splitter.window_width(self._model.config.to_dict())
-        read = read_all_pieces(self._encode, list(chain.from_iterable(readable.values())), width, reading_batch())
-        for row, one, other in zip(readable, read[::2], read[1::2], strict=True):
-            outcomes[row] = link_words(one, other, self.threshold)
+            elif one in states and other in target_states:
+                outcomes[row] = link_words(states[one], target_states[other], self.threshold)
         return outcomes
+
+    def _read(self, sentences: Sequence[tuple[str, ...]]) -> dict[tuple[str, ...], PieceOutputs]:
+        """The states of each that is neither empty nor too long."""
+        split = zip(sentences, self._splitter.split(sentences), strict=True)
+        readable = {words: pieces for words, pieces in split if 0 < sum(map(len, pieces)) <= MAX_PIECES}
+        width = self._splitter.window_width(self._model.config.to_dict())
+        return dict(
+            zip(readable, read_all_pieces(self._encode, [*readable.values()], width, reading_batch()), strict=True)
+        )
 
     @torch.no_grad()
     def _encode(self, windows: Sequence[Sequence[int]]) -> np.ndarray:

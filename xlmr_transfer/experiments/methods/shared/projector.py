@@ -1,7 +1,7 @@
 """From parallel text and source taggers to projected sentences. Tags and links are cached; voting is quick."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -21,12 +21,12 @@ from xlmr_transfer.experiments.methods.shared.source_taggers import SourceTagger
 from xlmr_transfer.experiments.settings.run import ParallelConfig
 from xlmr_transfer.lexical.lexicon import Lexicon, headword
 from xlmr_transfer.lexical.wals import Similarity, Wals
-from xlmr_transfer.projection.aligners.choice import make_aligner
 from xlmr_transfer.projection.aligners.links import Aligner, Link
 from xlmr_transfer.projection.aligners.pharaoh import PharaohAligner
+from xlmr_transfer.projection.repair import is_complete
 from xlmr_transfer.projection.selection import rank_sources, top_sentences
 from xlmr_transfer.projection.sentences import project_sentence
-from xlmr_transfer.projection.voting import Witness, confidence, coverage, vote
+from xlmr_transfer.projection.voting import Witness, confidence, coverage
 
 _LINKS = pa.schema(
     {"source": pa.list_(pa.int32()), "target": pa.list_(pa.int32()), "probability": pa.list_(pa.float32())}
@@ -34,8 +34,10 @@ _LINKS = pa.schema(
 
 
 class Projector:
-    def __init__(self, config: ParallelConfig, parallel: Parallel, taggers: SourceTaggers) -> None:
-        self.config, self.parallel, self.taggers = config, parallel, taggers
+    def __init__(
+        self, config: ParallelConfig, parallel: Parallel, taggers: SourceTaggers, aligner: Callable[[], Aligner]
+    ) -> None:
+        self.config, self.parallel, self.taggers, self._make_aligner = config, parallel, taggers, aligner
         self._link_files = by_language(config.links, "--links")
         if self._link_files and (config.parallel_sentences or not config.pretokenized):
             raise UserError("--links counts another tool's words and lines: add --pretokenized, and draw no sample.")
@@ -77,13 +79,16 @@ class Projector:
         sources, types = self.ranked_sources(config)[0], self.taggers.types
         count = len(self.parallel.lines)
         merit = np.random.default_rng(config.seed).random(count)
-        usable, has_entities = np.zeros(count, bool), np.zeros(count, bool)
+        usable, has_entities, complete = np.zeros((3, count), bool)
         for row, words, witnesses in self._rows(sources, np.arange(count)):
             covered = coverage(len(words), witnesses)
             usable[row] = covered > 0 and not self.parallel.scored[row]  # unlinked, it would pass for all O
-            has_entities[row] = vote(len(words), witnesses, 1 + len(types), config.weights).argmax(axis=1).any()
+            spans = project_sentence(words, witnesses, types, config.weights, config.repair).spans
+            has_entities[row], complete[row] = bool(spans), not config.repair or is_complete(spans, witnesses)
             if config.selection != "random":
                 merit[row] = covered if config.selection == "coverage" else confidence(witnesses)
+        if 2 * (usable & complete).sum() >= usable.sum():  # otherwise few but those with no entity would be left
+            usable &= complete
         kept = top_sentences(merit, usable, has_entities if config.keep_proportion else None, config.keep_sentences)
         if self.parallel.scored.all():
             raise UserError(f"every sentence of {self.parallel.title} is also scored. Give --parallel other text.")
@@ -161,7 +166,7 @@ class Projector:
     def _aligner(self, lang: str) -> Aligner:
         if lang in self._link_files:
             return PharaohAligner(Path(self._link_files[lang]))
-        return make_aligner(self.config.aligner, model=self.config.aligner_model, precision=self.config.precision)
+        return self._make_aligner()
 
 
 def _link_rows(aligner: Aligner, source: pa.ChunkedArray, target: pa.ChunkedArray) -> Iterator[dict[str, object]]:

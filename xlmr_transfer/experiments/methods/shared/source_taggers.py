@@ -1,22 +1,18 @@
 """The taggers of the source languages, and what they make of the parallel text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pyarrow as pa
 
-from xlmr_transfer.corpora.parallel import chunks, column_digest
+from xlmr_transfer.corpora.parallel import chunks
 from xlmr_transfer.corpora.parts import Part
 from xlmr_transfer.evaluation.tables import score_part, scored_types
 from xlmr_transfer.experiments.chain.plans import Plan
-from xlmr_transfer.experiments.chain.stages import Stages, stage_key
+from xlmr_transfer.experiments.chain.stages import Stages
+from xlmr_transfer.experiments.chain.teaching import readings
 from xlmr_transfer.experiments.comparison.arm_scores import predict
-from xlmr_transfer.taggers.tagger import Tagger
-from xlmr_transfer.text.decoding import type_probabilities
-
-_SCHEMA = pa.schema({"shares": pa.list_(pa.float32()), "entities": pa.list_(pa.int32())})
 
 
 @dataclass(frozen=True)
@@ -40,22 +36,4 @@ class SourceTaggers:
         return f1
 
     def tags(self, lang: str, sentences: pa.ChunkedArray) -> pa.Table:
-        """For each sentence: every word's distribution over O and `types`, flattened, and its entity's number."""
-        model = self.models[lang]
-        key = stage_key("source-tags", model.key, self.types, column_digest(sentences))
-        return self.stages.table(key, _SCHEMA, self._tag(model, sentences, f"tagging {lang}"))
-
-    def _tag(self, model: Plan, sentences: pa.ChunkedArray, title: str) -> Iterator[dict[str, object]]:
-        tagger = Tagger(model.build())
-        # By name; a type that is not projected counts as O.
-        classes = [0, *(1 + self.types.index(type_) if type_ in self.types else 0 for type_ in tagger.types)]
-        merge = np.eye(1 + len(self.types), dtype=np.float32)[classes]
-        done = 0
-        for chunk in chunks(sentences):
-            done += len(chunk)
-            outputs = tagger.probabilities(chunk, shared_as=f"{title}, to {done:,} of {len(sentences):,}")
-            for words, output in zip(chunk, outputs, strict=True):
-                entities = np.full(len(output), -1, np.int32)
-                for number, span in enumerate(tagger.spans(words, output)):
-                    entities[span.start : span.end] = number
-                yield {"shares": (type_probabilities(output) @ merge).ravel(), "entities": entities}
+        return readings(self.models[lang], self.types, chunks(sentences), f"tagging {lang}")
