@@ -39,7 +39,7 @@ def test_products_are_in_the_chosen_precision(precision):
 def test_the_launchers_precision_holds_unless_ours_is_given(monkeypatch, asked, precision):
     monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", asked)
     assert (resolve_precision("auto"), resolve_precision("float32")) == (precision, "float32")
-    assert make_parser().parse_args(["evaluate", "model", "corpus"]).precision == precision
+    assert resolve_precision(make_parser().parse_args(["evaluate", "model", "corpus"]).precision) == precision
 
 
 @pytest.mark.parametrize(("capability", "precision"), [((6, 1), "float32"), ((7, 5), "float16"), ((8, 0), "bfloat16")])

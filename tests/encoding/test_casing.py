@@ -1,10 +1,12 @@
 import pickle
 
 import pytest
+from transformers import BertTokenizer
 
 from tests.lookup import lookup_network
 from xlmr_transfer import Tagger
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.encoding.pieces import PieceSplitter
 from xlmr_transfer.text.spans import Span
 from xlmr_transfer.training.examples import make_examples
 
@@ -26,6 +28,12 @@ def test_guessed_capitals_are_marked_and_real_ones_are_left_alone():
     assert read("anna kraków") == read("ANNA KRAKÓW") == ["▁Anna", "▁Kraków▁<unk>"]
     assert read("anna Kraków") == ["▁anna", "▁Kraków"]
     assert read("1 2") == ["▁1", "▁2"]
+
+
+def test_a_vocabulary_with_no_case_reads_text_as_it_is():
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "anna"]
+    splitter = PieceSplitter.of(BertTokenizer(vocab={piece: row for row, piece in enumerate(vocabulary)}))
+    assert splitter.for_tagging([["anna"], ["ANNA"]]) == [[[6]], [[6]]]
 
 
 def test_each_window_of_a_long_sentence_has_the_mark():

@@ -36,6 +36,7 @@ class PieceSplitter:
         tokenizer.no_truncation()
         tokenizer.no_padding()
         frame = tokenizer.encode("a")
+        self.is_cased = frame.ids != tokenizer.encode("A").ids
         is_special = frame.special_tokens_mask
         self.prefix: list[int] = frame.ids[: is_special.index(0)]
         self.suffix: list[int] = frame.ids[len(is_special) - is_special[::-1].index(0) :]
@@ -61,8 +62,10 @@ class PieceSplitter:
 
     def for_tagging(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
         """As `split`, but a sentence in one case is read with its usual capitals."""
-        split = zip(sentences, self.split(sentences, as_running_text=as_running_text), strict=True)
-        return [with_usual_case(words, self.split_each) if is_in_one_case(words) else pieces for words, pieces in split]
+        return [
+            with_usual_case(words, self.split_each) if self.is_cased and is_in_one_case(words) else pieces
+            for words, pieces in zip(sentences, self.split(sentences, as_running_text=as_running_text), strict=True)
+        ]
 
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
         """The pieces of each word. The lists are shared, and not to be changed.

@@ -28,11 +28,10 @@ def _source_row(label: str, rows: Mapping[tuple[str, str], int]) -> tuple[int, f
 
 
 class EncoderNetwork(Network):
-    restores_case = True
-
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__(model, tokenizer)
         self.splitter = PieceSplitter.of(tokenizer)
+        self.restores_case = self.splitter.is_cased
         self.width = self.splitter.window_width(model.config.to_dict())
 
     @classmethod
