@@ -133,3 +133,8 @@ def test_the_recipes_demo_needs_no_data(config, tiny_encoder, tmp_path, monkeypa
     monkeypatch.setattr("sys.argv", ["recipe", *flags, "--output-dir", str(tmp_path)])
     runpy.run_path(str(Path(__file__).parents[2] / "recipes/slavic_small.py"), run_name="__main__")
     assert "development F1, starter" in capsys.readouterr().out and Tagger.from_pretrained(tmp_path).types
+
+
+def test_a_published_corpus_with_no_splits_gives_all_its_text(config, real_data):
+    data = DistilData(replace(config, unlabelled=["wikigold:en"]))
+    assert 30_000 < sum(len(row.tokens) for row in data.text) < 40_000

@@ -14,7 +14,7 @@ from xlmr_transfer.corpora.names import CorpusLike, CorpusName
 from xlmr_transfer.corpora.parallel import Group, of_bitext, of_files
 from xlmr_transfer.corpora.published_texts import TEXTS, TextEntry, opus_group
 from xlmr_transfer.corpora.readers.bitexts import Bitext, bitext_of_datasets, open_bitext
-from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, Sentence
+from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, Sentence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.text.languages import find_language, is_language, language_pair
 from xlmr_transfer.text.sentences import split_sentences
@@ -31,7 +31,7 @@ def text_licence(source: str) -> str:
 def read_unlabelled(name: CorpusName, encoding: str) -> list[Sentence]:
     """Files, folders and data sets are read as `tag` reads them. A corpus of the catalog gives its training text."""
     if name.source in CATALOG:
-        return keep_types(open_corpus(name).split("train"), ())
+        return keep_types(open_corpus(name).split("train", WHOLE), ())
     if name.source in TEXTS:
         texts = [group[name.lang][1] for group in _groups(name.source, TEXTS[name.source], [name.lang])]
     elif Path(name.source).exists() or may_be_on_the_hub(name.source):
