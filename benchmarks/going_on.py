@@ -1,7 +1,10 @@
-"""What adding a type costs the old ones. MODEL, as made for spelling.py, learns DATE from 60 Ukrainian sentences.
+"""What adding a type costs the old ones. MODEL learns DATE from 60 Ukrainian sentences.
 
 The sentences have either all four types labelled, or DATE alone. The old types are scored on the development data of
-MODEL's own run, and all four on held-out sentences of the new corpus.
+MODEL's own run, and all four on held-out sentences of the new corpus. Make MODEL with:
+
+xlmr-transfer train --donors slavicner:cs,pl,ru --types PER LOC ORG --donor-words 24000 --donor-epochs 1 \\
+    --development slavicner:cs,uk uner:ru --development-words 3000 --tests wikiner-gold:cs
 
 XLMR_TRANSFER_DATA=DIR python benchmarks/going_on.py MODEL RUN_FOLDER
 """

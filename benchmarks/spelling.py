@@ -1,10 +1,7 @@
 """A tagger on text as people write it, and whether its scores mean what they say.
 
 The development sentences are tagged as they are, in lower case, in capitals and with no diacritics. Scores are
-calibrated on two of the three corpora and checked on the third, in turn. Make MODEL with:
-
-xlmr-transfer train --donors slavicner:cs,pl,ru --types PER LOC ORG --donor-words 24000 --donor-epochs 1 \\
-    --development slavicner:cs,uk uner:ru --development-words 3000 --tests wikiner-gold:cs
+calibrated on two of the three corpora and checked on the third, in turn. MODEL is that of recipes/slavic_best.py.
 
 XLMR_TRANSFER_DATA=DIR python benchmarks/spelling.py MODEL
 """
