@@ -46,9 +46,8 @@ def score_arms(data: RunData, arms: Mapping[str, Plan], steps: Steps) -> Results
     config, types = data.config, learnt_types(arms)
     chosen_on, as_io = len(data.development), config.score_as_io
     spans, selection = {}, {}
-    climbing = [
-        arm for arm, step in steps.items() if step in (Step.LABELS, Step.PARALLEL, Step.RAW)
-    ]  # may win from behind
+    # These may win from behind.
+    climbing = [arm for arm, step in steps.items() if step in (Step.LABELS, Step.PARALLEL, Step.RAW)]
     for arm, model in arms.items():
         spans[arm] = predict(model, [*data.development, *data.tests], arm)
         selection[arm] = selection_score(score_tables(data.development, {arm: spans[arm]}, types, as_io), arm)

@@ -21,17 +21,21 @@ def source_taggers(bench: Bench[ProjectionData]) -> SourceTaggers:
         )
         models = {part.lang: joint for part in data.sources}
     else:
-        known = {type_ for model in finished_taggers(bench).values() for type_ in types_in(model.labels)}
+        known = {type_ for model in bench.once(_named_taggers).values() for type_ in types_in(model.labels)}
         types = sorted(config.types or known)
     finished = finished_taggers(bench, types)
     return SourceTaggers(models | finished, next(iter((models or finished).values())), types, data.measuring)
 
 
-def finished_taggers(bench: Bench[Any], types: Sequence[str] = ()) -> dict[str, Plan]:
+def _named_taggers(bench: Bench[Any]) -> dict[str, Finished]:
+    return {lang: Finished(bench.stages, bench.data.config, name) for lang, name in bench.data.taggers.items()}
+
+
+def finished_taggers(bench: Bench[Any], types: Sequence[str]) -> dict[str, Plan]:
     """Those of --taggers, by language. Each must find some of `types`."""
-    models = {lang: Finished(bench.stages, bench.data.config, name) for lang, name in bench.data.taggers.items()}
+    models = bench.once(_named_taggers)
     for model in models.values():
-        if types and not set(types_in(model.labels)) & set(types):
+        if not set(types_in(model.labels)) & set(types):
             raise UserError(f"{model.name} finds none of the types {', '.join(types)}. See --map-types.")
     return {**models}
 
