@@ -4,7 +4,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModelForTokenClassification
 
 from tests.lookup import lookup_network
-from xlmr_transfer.encoding import packing
+from xlmr_transfer.encoding import linear
 from xlmr_transfer.encoding.packing import PACKABLE, run_packed
 
 
@@ -12,7 +12,7 @@ from xlmr_transfer.encoding.packing import PACKABLE, run_packed
 @pytest.mark.parametrize("model_type", [*PACKABLE, "distilbert"])
 @torch.no_grad()
 def test_packed_logits_equal_unpacked_ones_and_stock_calls_still_work(model_type, attention, monkeypatch):
-    monkeypatch.setattr(packing, "pays_here", torch.backends.mkldnn.is_available)
+    monkeypatch.setattr(linear, "lays_out_weights", torch.backends.mkldnn.is_available)
     torch.manual_seed(0)
     # Large weights, so that a wrong position or a leak between windows is far beyond rounding.
     sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
@@ -35,7 +35,7 @@ def test_reading_shows_the_layers_few_lengths_since_a_kernel_is_kept_for_each():
     run_packed(model, [[5]])
     model.classifier.register_forward_pre_hook(lambda _, inputs: lengths.add(inputs[0].shape[1]))
     assert [len(run_packed(model, [[5] * length])) for length in range(1, 65)] == list(range(1, 65))
-    assert lengths == {32, 64}
+    assert lengths == {*range(1, 16), *range(16, 32, 2), *range(32, 65, 4)}
 
 
 @torch.no_grad()

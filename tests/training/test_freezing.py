@@ -1,10 +1,16 @@
 import pytest
-from transformers import XLMRobertaConfig, XLMRobertaForTokenClassification
+import torch
+from transformers import AutoConfig, AutoModelForTokenClassification, XLMRobertaConfig, XLMRobertaForTokenClassification
 
 from tests.lookup import lookup_tokenizer
+from tests.ranks import LABELS, SENTENCES
+from tests.tiny import tiny_tokenizer
 from xlmr_transfer import TransferConfig
+from xlmr_transfer.encoding import frozen_states
 from xlmr_transfer.taggers.encoder import EncoderNetwork
+from xlmr_transfer.taggers.network import label_settings
 from xlmr_transfer.training.freezing import start_learning
+from xlmr_transfer.training.loop import train
 
 
 @pytest.mark.parametrize(
@@ -29,3 +35,24 @@ def test_what_learns(flags, layers, embeddings):
     assert sorted({name[2] for name in names if "embeddings" in name}) == embeddings
     assert [at for at, layer in enumerate(network.model.roberta.encoder.layer) if layer.training] == layers
     assert ["classifier", "weight"] in names
+
+
+@pytest.mark.parametrize("model_type", ["xlm-roberta", "bert"])
+def test_frozen_layers_read_each_sentence_once_and_training_is_the_same(model_type, tmp_path, monkeypatch):
+    def trained():
+        torch.manual_seed(0)
+        tokenizer, pieces = tiny_tokenizer(), []
+        sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
+        config = AutoConfig.for_model(model_type, vocab_size=len(tokenizer), initializer_range=0.5, **sizes)
+        config.update(label_settings(LABELS))
+        network = EncoderNetwork(AutoModelForTokenClassification.from_config(config), tokenizer)
+        lowest = network.model.base_model.encoder.layer[0]
+        lowest.register_forward_pre_hook(lambda _, inputs: pieces.append(inputs[0].shape[1]))
+        losses = train(network, SENTENCES, TransferConfig().training(4), tmp_path / "checkpoint")
+        return losses, sum(pieces), network.probabilities([[9, 8, 7]])
+
+    losses, pieces, unseen = trained()
+    monkeypatch.setattr(frozen_states, "_MOST_BYTES", 0)
+    plain_losses, plain_pieces, plain_unseen = trained()
+    assert losses == pytest.approx(plain_losses, abs=1e-4) and unseen == pytest.approx(plain_unseen, abs=1e-3)
+    assert pieces < plain_pieces / 3

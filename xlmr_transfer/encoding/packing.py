@@ -5,7 +5,7 @@ pieces only. Attention alone folds that sequence into short rows, so its cost gr
 pieces and not with its square.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -18,7 +18,7 @@ from transformers.masking_utils import sdpa_mask
 
 from xlmr_transfer.devices import without_cudnn_attention
 from xlmr_transfer.encoding.dropout import QuickDropout, dropout
-from xlmr_transfer.encoding.linear import QuickLinear, pays_here
+from xlmr_transfer.encoding.linear import QuickLinear
 from xlmr_transfer.encoding.pieces import PieceSplitter
 from xlmr_transfer.encoding.windows import batches_by_length, pad
 
@@ -26,8 +26,6 @@ _PACKED = "packed"
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
 # Architectures with absolute positions, whose packed output is tested. All others are padded.
 PACKABLE = ("bert", *_ROBERTAS)
-# oneDNN compiles and keeps a kernel for each length that it meets, so a long text would fill memory with them.
-_LENGTH_STEP = 32
 
 
 @dataclass(frozen=True)
@@ -104,8 +102,8 @@ def prepare_packing(model: Any) -> None:
     for name, module in list(model.named_modules()):
         if type(module) is torch.nn.Dropout:
             model.set_submodule(name, QuickDropout(module.p).train(module.training))
-        elif type(module) is torch.nn.Linear and pays_here():
-            model.set_submodule(name, QuickLinear(module))
+        elif type(module) is torch.nn.Linear and module.bias is not None:
+            model.set_submodule(name, QuickLinear(module).train(module.training))
 
 
 def encode_windows(model: Any, splitter: PieceSplitter, windows: Sequence[Sequence[int]]) -> Tensor:
@@ -120,15 +118,34 @@ def run_packed(model: Any, sequences: Sequence[Sequence[int]]) -> Tensor:
     if model.config.model_type not in PACKABLE:
         ids, real = (torch.tensor(rows, device=model.device) for rows in pad(sequences, model.config.pad_token_id or 0))
         return model(input_ids=ids, attention_mask=real.long())[0][real]
-    pieces = sum(map(len, sequences))
-    if model.device.type == "cpu" and not torch.is_grad_enabled():
-        sequences = [*sequences, *[sequences[0][:1]] * (-pieces % _LENGTH_STEP)]
-    lengths = [len(sequence) for sequence in sequences]
     prepare_packing(model)
-    return model(
-        input_ids=torch.tensor([list(chain.from_iterable(sequences))], device=model.device),
-        position_ids=(_positions(lengths) + first_position(model.config))[None].to(model.device),
-        # A mask of four dimensions is passed on as it is. With none, transformers builds one of pieces by pieces.
-        attention_mask=torch.ones(1, 1, 1, 1, dtype=torch.bool, device=model.device),
-        folding=Folding.of(lengths, model.device),
-    )[0][0, :pieces]
+    pieces = sum(map(len, sequences))
+    sequences = with_usual_length(sequences, model.device)
+    folding = Folding.of([len(sequence) for sequence in sequences], model.device)
+    # A mask of four dimensions is passed on as it is. With none, transformers builds one of pieces by pieces.
+    mask = torch.ones(1, 1, 1, 1, dtype=torch.bool, device=model.device)
+    return model(**packed_inputs(model, sequences), attention_mask=mask, folding=folding)[0][0, :pieces]
+
+
+def packed_inputs(model: Any, sequences: Sequence[Sequence[int]]) -> dict[str, Tensor]:
+    ids = torch.tensor([list(chain.from_iterable(sequences))], device=model.device)
+    positions = _positions([len(sequence) for sequence in sequences]) + first_position(model.config)
+    return {"input_ids": ids, "position_ids": positions[None].to(model.device), "token_type_ids": torch.zeros_like(ids)}
+
+
+def with_usual_length(sequences: Sequence[Sequence[int]], device: torch.device) -> Sequence[Sequence[int]]:
+    """oneDNN compiles and keeps a kernel for each length that it meets, so reading pads to eight lengths an octave."""
+    if device.type != "cpu" or torch.is_grad_enabled():
+        return sequences
+    pieces = sum(map(len, sequences))
+    step = min(2 ** max(pieces.bit_length() - 4, 0), 32)
+    return [*sequences, *[sequences[0][:1]] * (-pieces % step)]
+
+
+@without_cudnn_attention()
+def run_layers(layers: Iterable[torch.nn.Module], states: Tensor, lengths: Sequence[int]) -> Tensor:
+    """Some of a packable model's layers, over the states of sequences that lie end to end."""
+    folding = Folding.of(lengths, states.device)
+    for layer in layers:
+        states = layer(states, folding=folding)
+    return states

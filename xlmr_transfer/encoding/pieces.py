@@ -62,9 +62,12 @@ class PieceSplitter:
 
     def for_tagging(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
         """As `split`, but a sentence in one case is read with its usual capitals."""
+        guessed = [self.is_cased and is_in_one_case(words) for words in sentences]
+        written = [words for words, is_guessed in zip(sentences, guessed, strict=True) if not is_guessed]
+        as_written = iter(self.split(written, as_running_text=as_running_text))
         return [
-            with_usual_case(words, self.split_each) if self.is_cased and is_in_one_case(words) else pieces
-            for words, pieces in zip(sentences, self.split(sentences, as_running_text=as_running_text), strict=True)
+            with_usual_case(words, self.split_each) if is_guessed else next(as_written)
+            for words, is_guessed in zip(sentences, guessed, strict=True)
         ]
 
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:

@@ -1,12 +1,14 @@
 """XLM-R, or any other encoder, with a linear head."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from transformers import AutoModelForTokenClassification
 
 from xlmr_transfer.devices import autocast
+from xlmr_transfer.encoding.frozen_states import FrozenStates, worth_keeping
 from xlmr_transfer.encoding.packing import encode_windows, prepare_packing
 from xlmr_transfer.encoding.pieces import PieceSplitter, WordPieces, Words
 from xlmr_transfer.errors import UserError
@@ -28,6 +30,8 @@ def _source_row(label: str, rows: Mapping[tuple[str, str], int]) -> tuple[int, f
 
 
 class EncoderNetwork(Network):
+    _frozen: FrozenStates | None = None
+
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__(model, tokenizer)
         self.splitter = PieceSplitter.of(tokenizer)
@@ -73,6 +77,20 @@ class EncoderNetwork(Network):
     def split(self, sentences: Sequence[Words], *, as_running_text: bool = False) -> list[WordPieces]:
         return self.splitter.for_tagging(sentences, as_running_text=as_running_text)
 
+    @contextmanager
+    def learning_from(self, windows: Sequence[Sequence[int]], passes: int, title: str) -> Iterator[None]:
+        framed = self.splitter.frame(windows)[0]
+        if worth_keeping(self.model, distinct := dict.fromkeys(map(tuple, framed)), passes * sum(map(len, framed))):
+            with autocast(self.precision):
+                self._frozen = FrozenStates(self.model, list(distinct), self.batch_pieces, f"{title}, frozen layers")
+        try:
+            yield
+        finally:
+            self._frozen = None
+
     def forward(self, windows: Sequence[Sequence[int]]) -> torch.Tensor:
         with autocast(self.precision):
-            return encode_windows(self.model, self.splitter, windows).float()
+            if self._frozen is None:
+                return encode_windows(self.model, self.splitter, windows).float()
+            framed, is_text = self.splitter.frame(windows)
+            return self._frozen.logits(framed)[torch.tensor(is_text, device=self.model.device)].float()

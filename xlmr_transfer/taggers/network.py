@@ -1,7 +1,8 @@
 """A back end in torch, which the loop can also train."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,11 @@ class Network(torch.nn.Module, Backend):
     @abstractmethod
     def forward(self, windows: Sequence[Sequence[int]]) -> torch.Tensor:
         """Logits over `labels` for every piece of the windows, end to end."""
+
+    @contextmanager
+    def learning_from(self, windows: Sequence[Sequence[int]], passes: int, title: str) -> Iterator[None]:
+        """Inside it, `forward` is given no other windows, so work that would repeat may be done ahead."""
+        yield
 
     @torch.no_grad()
     def probabilities(self, windows: Sequence[Sequence[int]]) -> np.ndarray:

@@ -45,8 +45,12 @@ def train(
     losses = load_checkpoint(checkpoint, network, optimizer) if checkpoint.exists() else []
 
     saved_at = time.monotonic()
-    bar = progress(title, total=len(plan), initial=len(losses), unit="step")
-    with own_accelerator() as accelerator, own_random_state(), bar:
+    with (
+        network.learning_from([example.pieces for example in examples], settings.epochs, title),
+        own_accelerator() as accelerator,
+        own_random_state(),
+        progress(title, total=len(plan), initial=len(losses), unit="step") as bar,
+    ):
         model, optimizer = accelerator.prepare(network, optimizer)
         for step in range(len(losses), len(plan)):
             mine = [examples[index] for index in plan[step][accelerator.process_index :: accelerator.num_processes]]

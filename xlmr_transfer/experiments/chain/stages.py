@@ -21,7 +21,7 @@ _UNFINISHED = ".unfinished.safetensors"
 _ANY_KEY = "*-" + "[0-9a-f]" * 16  # whatever else lies in a folder called stages is the user's
 
 # Raise a kind's version, from 1, when its code changes what it writes; its stages and all later ones are then redone.
-_VERSIONS = {"train": 3, "tags": 4}
+_VERSIONS = {"train": 4, "tags": 4}
 
 
 def stage_key(kind: str, *inputs: Any) -> str:
