@@ -31,7 +31,7 @@ RESULTS = Path(__file__).parents[1] / "results" / "labelling.json"
 CORPORA = {"ha": "masakhaner:ha", "yo": "masakhaner:yo", "zu": "masakhaner:zu", "sl": "slavicner:sl"}
 PASSES, RATE_SHARES = {0: (), 10: (1, 10, 30, 60), 100: (1, 4, 10, 20), 1000: (1, 3, 6)}, (0.4, 1, 2)
 SETTINGS = TransferConfig(
-    donors=["wikigold:en@all"], donor_epochs=1, types=["PER", "LOC", "ORG"], development_words=3000
+    donors=["wikigold:en@all"], donor_epochs=1, types=["PER", "LOC", "ORG"], development_words=5000
 )
 
 

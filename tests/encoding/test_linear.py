@@ -45,7 +45,7 @@ def gradients(layer, values, upstream, bfloat16=False):
 def test_training_passes_back_the_gradient_of_all_pieces_but_the_negligible(bfloat16):
     torch.manual_seed(0)
     plain, values, upstream = torch.nn.Linear(128, 160), torch.randn(1, 20, 128), torch.randn(1, 20, 160)
-    upstream[0, 5:] *= 0.03
+    upstream[0, 5:] *= 0.02
     telling = upstream * (torch.arange(20) < 5)[:, None]
     found, expected = gradients(QuickLinear(plain), values, upstream, bfloat16), gradients(plain, values, telling)
     torch.testing.assert_close(found, expected, atol=0.1 if bfloat16 else 1e-5, rtol=0)

@@ -6,10 +6,11 @@ from tests.lookup import lookup_tokenizer
 from tests.ranks import LABELS, SENTENCES
 from tests.tiny import tiny_tokenizer
 from xlmr_transfer import TransferConfig
+from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.encoding import frozen_states
 from xlmr_transfer.taggers.encoder import EncoderNetwork
 from xlmr_transfer.taggers.network import label_settings
-from xlmr_transfer.training.freezing import start_learning
+from xlmr_transfer.training.freezing import frozen_layers, start_learning
 from xlmr_transfer.training.loop import train
 
 
@@ -29,12 +30,23 @@ from xlmr_transfer.training.loop import train
 def test_what_learns(flags, layers, embeddings):
     config = XLMRobertaConfig(vocab_size=9, hidden_size=4, num_hidden_layers=4, num_attention_heads=1)
     network = EncoderNetwork(XLMRobertaForTokenClassification(config), lookup_tokenizer())
-    start_learning(network, TransferConfig(**flags).training(1))
+    settings = TransferConfig(**flags).training(1)
+    start_learning(network, frozen_layers(network, SENTENCES, settings), settings.train_embeddings)
     names = [name.split(".") for name, weight in network.model.named_parameters() if weight.requires_grad]
     assert sorted({int(name[3]) for name in names if "layer" in name}) == layers
     assert sorted({name[2] for name in names if "embeddings" in name}) == embeddings
     assert [at for at, layer in enumerate(network.model.roberta.encoder.layer) if layer.training] == layers
     assert ["classifier", "weight"] in names
+
+
+@pytest.mark.parametrize(("distinct", "frozen", "rate"), [(59, 2, 1e-4), (60, 0, 5e-5)])
+def test_all_layers_learn_from_much_text_at_half_the_rate_and_repeats_are_not_more_text(distinct, frozen, rate):
+    config = XLMRobertaConfig(vocab_size=9, hidden_size=4, num_hidden_layers=4, num_attention_heads=1)
+    network = EncoderNetwork(XLMRobertaForTokenClassification(config), lookup_tokenizer())
+    sentences, settings = [Sentence([str(n)] * 1000, []) for n in range(distinct)] * 2, TransferConfig().training(1)
+    assert frozen_layers(network, sentences, settings) == frozen
+    assert settings.peak_rates(frozen) == (rate, 5e-4)
+    assert TransferConfig(learning_rate=3e-4).training(1, 0.5).peak_rates(frozen) == (1.5e-4, 2.5e-4)
 
 
 @pytest.mark.parametrize("model_type", ["xlm-roberta", "bert"])

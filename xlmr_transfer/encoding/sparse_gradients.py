@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-_NEGLIGIBLE = 0.01  # the share of the squared gradient that may be left out
+_NEGLIGIBLE = 0.004  # the share of the squared gradient that may be left out; ten times as much costs F1
 
 
 def telling_rows(gradient: Tensor) -> Tensor:

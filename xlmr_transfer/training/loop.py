@@ -16,7 +16,7 @@ from xlmr_transfer.processes import progress
 from xlmr_transfer.taggers.network import Network
 from xlmr_transfer.training.checkpoints import load_checkpoint, save_checkpoint
 from xlmr_transfer.training.examples import Example, make_examples
-from xlmr_transfer.training.freezing import start_learning
+from xlmr_transfer.training.freezing import frozen_layers, start_learning
 from xlmr_transfer.training.plan import plan_batches, rate_factor, step_seed, suited_batch
 from xlmr_transfer.training.settings import TrainingSettings
 from xlmr_transfer.training.tracking import Track
@@ -39,9 +39,9 @@ def train(
     lengths = [len(example.pieces) for example in examples]
     plan = plan_batches(lengths, settings.epochs, settings.batch_pieces or suited_batch(sum(lengths)), settings.seed)
 
-    start_learning(network, settings)
-    optimizer = _make_optimizer(network, settings)
-    peak_rates = [group["lr"] for group in optimizer.param_groups]
+    frozen = frozen_layers(network, sentences, settings)
+    start_learning(network, frozen, settings.train_embeddings)
+    optimizer, peak_rates = _make_optimizer(network, settings), settings.peak_rates(frozen)
     losses = load_checkpoint(checkpoint, network, optimizer) if checkpoint.exists() else []
 
     saved_at = time.monotonic()
@@ -89,7 +89,7 @@ def train(
 def _make_optimizer(network: Network, settings: TrainingSettings) -> torch.optim.Optimizer:
     head = list(network.model.classifier.parameters())
     body = [weight for weight in network.parameters() if weight.requires_grad and weight not in set(head)]
-    groups = [{"params": body, "lr": settings.learning_rate}, {"params": head, "lr": settings.head_learning_rate}]
+    groups = [{"params": body}, {"params": head}]  # each step sets their rates
     if settings.optimizer == "sgd":
         return torch.optim.SGD(groups)
     return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)

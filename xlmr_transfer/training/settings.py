@@ -5,14 +5,31 @@ from typing import Literal
 
 Optimizer = Literal["adamw", "sgd"]
 
+# Under this, an encoder learns better with its lower half frozen, at twice the rate. Over it, with all its layers.
+FEW_WORDS = 60_000
+_RATE_OF_ALL_LAYERS, _RATE_OF_SOME = 5e-5, 1e-4
+
 
 @dataclass(frozen=True)
 class TrainingSettings:
     epochs: int = 3
-    learning_rate: float = 1e-4
+    learning_rate: float | None = None  # None suits the layers that learn
     head_learning_rate: float = 5e-4
     batch_pieces: int | None = None  # in one update, over all processes together; None suits the device
     train_embeddings: bool = False
     seed: int = 0
     optimizer: Optimizer = "adamw"
-    frozen_layers: int | None = 0  # None is the lower half
+    frozen_layers: int | None = 0  # None suits the amount of data
+    rate_share: float = 1.0  # of both rates
+
+    def frozen(self, layers: int, words: int) -> int:
+        """How many of an encoder's layers stay as they are, when it learns from this many words."""
+        if self.train_embeddings:
+            return 0
+        suited = layers // 2 if words < FEW_WORDS else 0
+        return min(suited if self.frozen_layers is None else self.frozen_layers, layers)
+
+    def peak_rates(self, frozen: int) -> tuple[float, float]:
+        """Of the encoder and of the head."""
+        rate = self.learning_rate or (_RATE_OF_SOME if frozen else _RATE_OF_ALL_LAYERS)
+        return self.rate_share * rate, self.rate_share * self.head_learning_rate

@@ -33,6 +33,7 @@ from xlmr_transfer.taggers.opening import open_backend
 from xlmr_transfer.taggers.trimming import trimmed
 from xlmr_transfer.text.spans import label_names
 from xlmr_transfer.training.checkpoints import load_weights, trainable
+from xlmr_transfer.training.freezing import frozen_layers, start_learning
 from xlmr_transfer.training.loop import train
 from xlmr_transfer.training.plan import batch_range
 from xlmr_transfer.training.settings import TrainingSettings
@@ -233,8 +234,10 @@ class Trained(Plan):
         network, log = self._make()
 
         # What an earlier stage trained is in no other place that `build` reads.
-        if any(isinstance(plan, Trained) and plan.settings.train_embeddings for plan in self.lineage()):
-            network.requires_grad_(True)
+        stages = [plan for plan in self.lineage() if isinstance(plan, Trained)]
+        frozen = min(frozen_layers(network, plan.sentences, plan.settings) for plan in stages)
+        start_learning(network, frozen, any(plan.settings.train_embeddings for plan in stages))
+        network.eval()
 
         def fill(folder: Path) -> None:
             save_file(trainable(network), folder / WEIGHTS_FILE)

@@ -26,6 +26,7 @@ class DistilConfig(RunConfig):
         layers: The number of that encoder's first layers to keep. Fewer are faster and less accurate.
         vocabulary: The number of subword pieces to keep, which decides the size on disk. Those of the text always stay.
         epochs: The number of passes over the text.
+        learning_rate: The peak learning rate of the student.
         batch_pieces: The number of subword pieces in one update, over all processes.
         keep_stages: Keep the teacher's labels in the output folder, to try other students with --overwrite.
 

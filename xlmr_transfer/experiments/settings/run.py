@@ -34,11 +34,12 @@ class RunConfig(ReadOptions):
         development_words: Use a sample of this many words of each development corpus.
         test_words: Score a sample of this many words of each test corpus, except wikiner-gold.
         model: The pretrained encoder to fine-tune, or a finished tagger to go on from, as a Hub id or a folder.
-        learning_rate: The peak learning rate of the encoder.
+        learning_rate: The peak learning rate of the encoder. By default it is 5e-5, or 1e-4 while layers are frozen.
         head_learning_rate: The peak learning rate of the linear layer that gives the labels.
         batch_pieces: The number of subword pieces in one update, over all processes. It is 384 on a CPU.
         train_embeddings: Train all the weights: the embedding matrix too, and the layers of --frozen-layers.
-        frozen_layers: The number of the encoder's lowest layers that stay as they are. By default it is half of them.
+        frozen_layers: The number of the encoder's lowest layers that stay as they are. By default it is half of them
+            in a stage of under 60,000 words, and otherwise none.
         precision: The number format of the model's products. `auto` is a 16-bit one where the hardware has it.
         seed: The seed of the training samples, the new layer's weights, the batches and dropout.
     """
@@ -58,7 +59,7 @@ class RunConfig(ReadOptions):
     development_words: int | None = setting(None, above=0)
     test_words: int | None = setting(None, above=0)
     model: str = XLM_R
-    learning_rate: float = setting(1e-4, above=0)
+    learning_rate: float | None = setting(None, above=0)
     head_learning_rate: float = setting(5e-4, above=0)
     batch_pieces: int | None = setting(None, above=0)
     train_embeddings: bool = False
@@ -85,9 +86,8 @@ class RunConfig(ReadOptions):
             raise UserError(f"this run has no arm {self.arm}. Give --arm one of {', '.join(arms)}.")
 
     def training(self, epochs: int, rate_share: float = 1.0) -> TrainingSettings:
-        rates = rate_share * self.learning_rate, rate_share * self.head_learning_rate
-        settings = TrainingSettings(epochs, *rates, self.batch_pieces, self.train_embeddings, self.seed)
-        return replace(settings, frozen_layers=self.frozen_layers)
+        shared = ("learning_rate", "head_learning_rate", "batch_pieces", "train_embeddings", "frozen_layers", "seed")
+        return TrainingSettings(epochs, rate_share=rate_share, **{name: getattr(self, name) for name in shared})
 
 
 @dataclass(frozen=True, kw_only=True)
