@@ -21,6 +21,7 @@ from xlmr_transfer.text.confidence import CALIBRATION_KEY, UNCALIBRATED
 # The key in config.json that marks an export, and the format that it names.
 EXPORT_KEY, FORMAT = "xlmr_transfer_export", 2
 _BESIDE_THE_GRAPH = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_SLOWER_FUSED = ["SkipLayerNormFusion"]  # that kernel takes a seventh of a small model's time, and its parts far less
 
 
 def graph_file(format: int, precision: str) -> str:
@@ -38,6 +39,8 @@ def import_extra(module: str) -> Any:
 
 
 class OnnxBackend(Backend):
+    batch_pieces = 256  # rows are padded, and more of them differ more in length
+
     def __init__(self, name: str) -> None:
         config = read_config(name)
         if (found := config[EXPORT_KEY]["format"]) not in range(1, FORMAT + 1):
@@ -51,7 +54,9 @@ class OnnxBackend(Backend):
         options.intra_op_num_threads = thread_count()
         try:
             self.splitter = PieceSplitter(Tokenizer.from_file(str(path := self._files["tokenizer.json"])), unknown)
-            self._session = runtime.InferenceSession(path := self._files[graph], options, ["CPUExecutionProvider"])
+            self._session = runtime.InferenceSession(
+                path := self._files[graph], options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
+            )
         except Exception as error:  # neither library's exceptions share another base
             raise UserError(f"cannot open {path}: {first_line(error)}. Export the model again.") from error
         self.labels, self.width = labels_in(config), self.splitter.window_width(config)

@@ -1,0 +1,83 @@
+# The command behind each file of results/. `make results` makes them all again, which takes days on a CPU, and
+# `make -B results/NAME.json` one. Runs resume in $(RUNS). A benchmark's docstring names the peers that it needs.
+RUNS ?= runs
+SEEDS := 0 1 2
+RUN = $(RUNS)/$(basename $(@F))
+RECIPE = $(BIN)/accelerate launch recipes/$(1).py --overwrite --output-dir $(RUN)
+QUICK = $(call RECIPE,$(1)) --quick
+KEEP = cp $(RUN)/results.json $@
+BENCHMARK = $(BIN)/python benchmarks/$(1).py $(2) > $@
+ONE_THREAD := OMP_NUM_THREADS=1 NUMBA_NUM_THREADS=1
+FEW := --parallel-sentences 1000 --test-words 10000
+
+.PHONY: results
+.DELETE_ON_ERROR:
+
+results: install
+	$(MAKE) --always-make $$(git ls-files results)
+	$(BIN)/python -m benchmarks.tables
+
+results/slavic_best_seed%.json:
+	$(call RECIPE,slavic_best) --seed $* && $(KEEP)
+results/masakhaner_seed%.json:
+	$(call RECIPE,masakhaner) --seed $* && $(KEEP)
+results/masakhaner.json: | $(SEEDS:%=results/masakhaner_seed%.json)
+	rm -f $@ && $(BIN)/python benchmarks/masakhaner.py $(SEEDS:%=$(RUNS)/masakhaner_seed%)
+results/masakhaner_wechsel.json:
+	$(call RECIPE,masakhaner) --methods wechsel && $(KEEP)
+
+results/labelling.json:
+	rm -f $@ && $(BIN)/python benchmarks/labelling.py $(RUNS)/labelling
+results/spelling.json: | results/slavic_best_seed0.json
+	$(call BENCHMARK,spelling,$(RUNS)/slavic_best_seed0/best)
+results/going_on.json:
+	$(BIN)/xlmr-transfer train --donors slavicner:cs,pl,ru --types PER LOC ORG --donor-words 24000 --donor-epochs 1 \
+	    --development slavicner:cs,uk uner:ru --development-words 3000 --tests starter:cs --output-dir $(RUNS)/parent
+	$(call BENCHMARK,going_on,$(RUNS)/parent/best $(RUNS)/going_on)
+results/suggestion.json:
+	$(BIN)/xlmr-transfer train --donors wikigold:en --types PER LOC ORG --donor-epochs 2 --learning-rate 2e-4 \
+	    --head-learning-rate 1e-3 --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 \
+	    --output-dir $(RUNS)/minilm-en
+	rm -f $@ && $(BIN)/python benchmarks/suggestion.py $(RUNS)/minilm-en/best
+
+results/surgery_pl.json:
+	$(call QUICK,surgery_study) --donors slavicner:pl && cp $(RUN)/pl/results.json $@
+results/surgery_ru.json:
+	$(call QUICK,surgery_study) --donors slavicner:ru --methods cognates wechsel-k5 guarded && cp $(RUN)/ru/results.json $@
+results/joint_pl.json:
+	$(call QUICK,surgery_study) --donors slavicner:pl --methods joint && cp $(RUN)/pl/results.json $@
+results/cognates.json:
+	$(call BENCHMARK,cognates)
+
+results/project_xlmr.json:
+	$(call QUICK,project_xlmr) && $(KEEP)
+results/project_bilstm.json:
+	$(call QUICK,project_bilstm) && $(KEEP)
+results/project_sl_ntrex.json:
+	$(call QUICK,project_bilstm) --target sl --tests bsnlp-2017:sl --parallel ntrex $(FEW) && $(KEEP)
+results/project_sl_bible.json:
+	$(call QUICK,project_bilstm) --target sl --tests bsnlp-2017:sl --parallel bible-nt $(FEW) && $(KEEP)
+results/cheap_translation.json:
+	$(call QUICK,cheap_translation) $(FEW) && $(KEEP)
+results/bilstm_baseline.json:
+	$(call QUICK,bilstm_baseline) --control-epochs 2 && $(KEEP)
+results/projection_%.json:
+	$(call BENCHMARK,projection,$*)
+results/alignment.json:
+	$(ONE_THREAD) $(call BENCHMARK,alignment)
+results/alignment_scaling.json:
+	$(call BENCHMARK,alignment_scaling)
+
+results/training.json:
+	$(call BENCHMARK,training)
+results/training_f1.json:
+	$(call BENCHMARK,training,--words 24000 --batches 8 --f1 $(SEEDS))
+results/tagging.json: | results/slavic_best_seed0.json
+	$(call RECIPE,slavic_small) --model $(RUNS)/slavic_best_seed0/best
+	$(ONE_THREAD) $(call BENCHMARK,tagging,$(RUNS)/slavic_best_seed0/best $(RUNS)/tagging)
+results/records.json:
+	$(ONE_THREAD) $(call BENCHMARK,records)
+results/scoring.json:
+	$(ONE_THREAD) $(call BENCHMARK,scoring)
+results/streaming.json:
+	$(ONE_THREAD) $(call BENCHMARK,streaming)

@@ -1,0 +1,169 @@
+"""The tables of F1. Rows that name a paper hold its published figures."""
+
+from statistics import fmean
+
+from benchmarks.tables.cells import Rows, bsnlp, difference, f1, over_seeds, result, seeds, tenths
+
+W, S = "W (wikiner-gold)", "S (slavicner)"
+AFRICAN = ["ha", "ig", "ny", "sn", "sw", "xh", "yo", "zu"]
+LANGUAGES = {"ha": "Hausa", "yo": "Yoruba", "zu": "Zulu", "sl": "Slovene", "de": "German", "it": "Italian"}
+LANGUAGES |= {"en": "English", "es": "Spanish", "mean": "Mean", "all": "Mean"}
+
+
+def _of_best(run: dict, test: str, lang: str) -> dict:
+    return run["tests"][test][lang][run["best"]]
+
+
+def _slavic(test: str, lang: str) -> list[float]:
+    return [100 * _of_best(run, test, lang)["f1"] for run in seeds("slavic_best")]
+
+
+def _african(lang: str) -> list[float]:
+    return [row[lang] for row in result("masakhaner").values()]
+
+
+def headlines() -> Rows:
+    yield ["Entity F1", "Ours", "Published best"]
+    yield ["six Slavic languages, on Wikipedia text (`slavic_best.py`)", over_seeds(_slavic(W, "mean")), "85.7"]
+    yield ["of those Belarusian, which has no labels", over_seeds(_slavic(W, "be")), "84"]
+    yield ["eight African languages, from English labels (`masakhaner.py`)", over_seeds(_african("mean")), "70.3"]
+
+
+def slavic_wikipedia() -> Rows:
+    languages = ["bg", "cs", "ru", "sl", "uk", "be"]
+    yield ["W", *languages, "mean"]
+    yield ["ours", *tenths(*(fmean(_slavic(W, lang)) for lang in languages)), over_seeds(_slavic(W, "mean"))]
+    yield ["the embedding paper's best", "85", "90", "84", "85", "86", "84", "85.7"]
+
+
+def slavic_news() -> Rows:
+    variants = zip(*(_of_best(run, S, "mean")["bsnlp"].values() for run in seeds("slavic_best")), strict=True)
+    yield ["Mean of bg cs ru sl uk", "S: BSNLP", "S: entity F1", "`us_election_2020`: entity F1"]
+    yield [
+        "ours",
+        " / ".join(tenths(*(100 * fmean(scores["f1"] for scores in runs) for runs in variants))),
+        *(over_seeds(_slavic(test, "mean")) for test in (S, "slavicner@us_election_2020")),
+    ]
+    yield ["the embedding paper's best, of unstated variant and types", "86.4", "", ""]
+
+
+def african() -> Rows:
+    yield ["Entity F1, whole test sets", *AFRICAN, "mean"]
+    yield ["ours", *tenths(*(fmean(_african(lang)) for lang in AFRICAN)), over_seeds(_african("mean"))]
+    yield ["published: zero-shot mDeBERTa-v3", *tenths(71.7, 59.3, 79.5, 35.2, 87.7, 24.0, 36.0, 43.9, 54.7)]
+    yield ["published: T-Projection", *tenths(72.7, 71.4, 77.2, 74.9, 84.5, 72.3, 42.7, 66.7, 70.3)]
+
+
+def african_ladder() -> Rows:
+    yield ["Step", "Mean F1", "Gain"]
+    for rungs in zip(*(run["ladder"] for run in seeds("masakhaner")), strict=True):
+        scores, is_first = [rung["scores"]["masakhaner"] for rung in rungs], not rungs[0]["against"]
+        gain = "" if is_first else over_seeds((100 * row["difference"]["value"] for row in scores), "+")
+        yield ["+ " * (not is_first) + rungs[0]["step"], over_seeds(100 * row["f1"] for row in scores), gain]
+
+
+def labelling_curve() -> Rows:
+    curve = {size: points["default"] for size, points in result("labelling").items()}
+    yield ["Sentences", *(LANGUAGES[lang] for lang in curve["0"])]
+    for size in sorted(curve, key=int):
+        yield [f"{int(size):,}", *tenths(*curve[size].values())]
+
+
+def labelling_grid() -> Rows:
+    yield ["Sentences", "Default", "Passes × share of the rate"]
+    for size, points in sorted(result("labelling").items(), key=lambda item: int(item[0]))[1:]:
+        means = {point.replace("x", " × "): row["mean"] for point, row in points.items()}
+        default = means.pop("default")
+        others = (f"{point}: {means[point]:.1f}" for point in sorted(means, key=lambda point: -means[point]))
+        yield [f"{int(size):,}", *tenths(default), "; ".join(others)]
+
+
+def spelling() -> Rows:
+    scores = result("spelling")["f1"]
+    yield ["Entity F1", *scores]
+    for lang, name in {"mean": "mean", "cs": "Czech"}.items():
+        yield [name, *tenths(*(row[lang] for row in scores.values()))]
+
+
+def calibration() -> Rows:
+    kinds = result("spelling")["scores"]
+    yield ["Entities scored", *kinds]
+    for band in kinds["uncalibrated"]:
+        cells = (bands[band] for bands in kinds.values())
+        yield [band, *(f"{cell['mean score']:.2f}, {cell['right']:.0%} of {cell['entities']}" for cell in cells)]
+
+
+def going_on() -> Rows:
+    cases = result("going_on")
+    yield ["Entity F1", *cases["the parent"]]
+    yield from ([name, *tenths(*row.values())] for name, row in cases.items())
+
+
+def suggestion() -> Rows:
+    means, languages = result("suggestion")["mean_f1"], ["ha", "zu", "all"]
+    yield ["Labelled words", *(LANGUAGES[lang] for lang in languages)]
+    points = {"none": "random, 0", "1,200 at random": "random, 1200", "1,200 by `suggest`": "doubt, 1200"}
+    for name, point in (points | {"2,400 at random": "random, 2400"}).items():
+        yield [name, *tenths(*(means[lang][f"{point} words"] for lang in languages))]
+
+
+def _surgery(name: str, published: dict[str, str]) -> Rows:
+    tests = result(name)["tests"]
+    yield ["Method", *tests[W], "from the control", "S: entity F1", "S: BSNLP", "paper: W, S"]
+    for arm, mean in tests[W]["mean"].items():
+        on_w, on_s = (f1(row[arm]) for row in tests[W].values()), tests[S]["mean"][arm]
+        yield [f"`{arm}`", *on_w, difference(mean), f1(on_s), bsnlp(on_s), published.get(arm, "")]
+
+
+def surgery_from_polish() -> Rows:
+    published = {"baseline": "78.7, 83.0", "cognates": "84.0, 84.4", "wechsel-k3": "84.7, 85.2"}
+    return _surgery("surgery_pl", published | {"wechsel-k5": "85.7, 86.4", "wechsel-k7": "84.0, 84.2"})
+
+
+def surgery_from_russian() -> Rows:
+    return _surgery("surgery_ru", {"cognates": "83.2, 83.6", "wechsel-k5": "84.3, 85.2"})
+
+
+def joint_from_polish() -> Rows:
+    yield ["Test", "In turn", "`joint`", "Difference"]
+    for test in (W, S):
+        means = result("joint_pl")["tests"][test]["mean"]
+        yield [test[0], f1(means["control"]), f1(means["joint"]), difference(means["joint"])]
+
+
+def cognates() -> Rows:
+    kinds = ("with_no_threshold", "spelling_alone", "vectors_alone")
+    yield ["Pair", "Words", "Answered", "Right, of those", "Right, of all", "Spelling alone", "Vectors alone"]
+    for pair in ("bg-pl", "ru-uk"):
+        parts = [part for name, part in result("cognates").items() if name.startswith(pair)]
+        words, answered, right = (sum(part["induced"][key] for part in parts) for key in ("words", "answered", "right"))
+        shares = (sum(part[kind]["right"] for part in parts) / words for kind in kinds)
+        yield [pair, str(words), str(answered), *(f"{share:.0%}" for share in (right / answered, *shares))]
+
+
+def projection() -> Rows:
+    yield ["Tagger", "F1", "Zero-shot XLM-R", "Difference", "File"]
+    for title, name, arm in [
+        ("Czech over `wmt-news`: XLM-R", "project_xlmr", "xlmr"),
+        ("Czech over `wmt-news`: bi-LSTM (the paper: 63.4)", "project_bilstm", "bilstm"),
+        ("Slovene over `ntrex`: bi-LSTM", "project_sl_ntrex", "bilstm"),
+        ("Slovene over `bible-nt`: bi-LSTM", "project_sl_bible", "bilstm"),
+        ("Dutch by cheap translation: bi-LSTM", "cheap_translation", "translation"),
+        ("Dutch over `ntrex`: bi-LSTM", "cheap_translation", "bilstm"),
+        ("Dutch by inverted-index vectors", "cheap_translation", "inverted-index"),
+    ]:
+        ((arms,),) = (table.values() for table in result(name)["tests"].values())
+        yield [title, f1(arms[arm]), f1(arms["control"]), difference(arms[arm]), f"`{name}.json`"]
+
+
+def gold_through_links() -> Rows:
+    yield ["Into", "From", "With repair", "Plain vote"]
+    for target in ("de", "it"):
+        for sources, row in result(f"projection_{target}")["sources"].items():
+            yield [LANGUAGES[target], ", ".join(map(LANGUAGES.get, sources.split("+"))), *tenths(*row.values())]
+
+
+def supervised_bilstm() -> Rows:
+    yield ["Polish", "bi-LSTM", "XLM-R", "Difference"]
+    for test, table in result("bilstm_baseline")["tests"].items():
+        yield [test[0], f1(table["pl"]["bilstm"]), f1(table["pl"]["control"]), difference(table["pl"]["bilstm"])]

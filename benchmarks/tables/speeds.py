@@ -1,0 +1,71 @@
+"""The tables of time, memory and size."""
+
+from statistics import fmean
+
+from benchmarks.tables.cells import Rows, result, tenths
+
+
+def training_speed() -> Rows:
+    report = result("training")
+    yield ["", "Words a second", "Peak MB", "Ours, times as fast"]
+    for kind in ("ours", "stock", "tuned"):
+        name = max((name for name in report if name.startswith(kind)), key=lambda n: report[n]["words_per_second"])
+        ratio = "" if kind == "ours" else f"{report[f'ratio_to_{kind}']['words_per_second']:.1f}"
+        yield [name.replace("-", " `Trainer`, batch "), *(f"{value:,}" for value in report[name].values()), ratio]
+
+
+def training_scores() -> Rows:
+    runs = {name: [run["f1"] for run in rows] for name, rows in result("training_f1").items() if isinstance(rows, list)}
+    yield ["", *(f"Seed {seed}" for seed in range(len(runs["ours"]))), "Mean"]
+    yield from ([name.replace("-", " `Trainer`, batch "), *tenths(*f1, fmean(f1))] for name, f1 in runs.items())
+
+
+def tagging_speed() -> Rows:
+    report = result("tagging")
+    yield ["", "Words a second", "Times the pipeline", "F1, W", "F1, Universal NER", "MB on disk"]
+    for name, row in sorted(report.items(), key=lambda item: item[1]["words_per_second"]):
+        speed, scores = row["words_per_second"], tenths(*row["f1"].values()) if "f1" in row else ["", ""]
+        size = f"{row['megabytes']:,}" if "megabytes" in row else ""
+        yield [name, f"{speed:,}", f"{speed / report['pipeline']['words_per_second']:.1f}", *scores, size]
+
+
+def tagging_cases() -> Rows:
+    yield ["CPU seconds: in Python / as a program", "One sentence", "A file", "A document", "Peak MB, one sentence"]
+    for name, row in result("tagging").items():
+        if runs := row.get("program"):
+            cells = (f"{row['python'][case]:.3f} / {run['seconds']:.1f}" for case, run in runs.items())
+            yield [name, *cells, f"{runs['sentence']['peak_mb']:,}"]
+
+
+def streaming() -> Rows:
+    peaks = result("streaming")["peak_mb"]
+    yield ["Input", "1 MB", "10 MB"]
+    for shape in ("lines", "one line"):
+        yield [shape, *(f"{peak} MB" for case, peak in peaks.items() if case.endswith(f", {shape}"))]
+
+
+def scoring() -> Rows:
+    yield ["Case", "Words", "Seconds", "Ten times the words", "Ratio"]
+    for case, row in result("scoring").items():
+        yield [
+            case,
+            f"{row['x1']['words']:,}",
+            *(str(row[size]["seconds"]) for size in ("x1", "x10")),
+            str(row["ratio"]),
+        ]
+
+
+def alignment() -> Rows:
+    peers = {"fast_align": "fast_align `-d -o -v`", "thot": "Thot's fast_align", "simalign_mwmf": "SimAlign, match"}
+    peers |= {"simalign_inter": "SimAlign, argmax", "simalign_itermax": "SimAlign, itermax"}
+    yield ["Aligner", "AER", "Precision", "Recall", "CPU seconds"]
+    for name, row in sorted(result("alignment")["aligners"].items(), key=lambda item: item[1]["aer"]):
+        rates = tenths(row["aer"], row["precision"], row["recall"])
+        yield [peers.get(name, f"**`{name}`**"), *rates, str(row.get("cpu_seconds", ""))]
+
+
+def alignment_scaling() -> Rows:
+    yield ["", "Pairs", "CPU seconds", "Wall seconds", "MB"]
+    for name in ("ibm2", "fast_align"):
+        for pairs, row in result("alignment_scaling")[name].items():
+            yield [f"`{name}`", f"{int(pairs):,}", *tenths(row["cpu_seconds"], row["wall_seconds"]), str(row["mb"])]
