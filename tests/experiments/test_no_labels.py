@@ -25,6 +25,7 @@ def encoders(tiny_encoder, tmp_path, monkeypatch):
     lookup_tokenizer().save_pretrained(XLM_R)
     shutil.copytree(tiny_encoder, LABSE)
     Path("known.txt").write_text("Anna Kowalska Warszawa")
+    Path("tones.txt").write_text("Ànná Kọ̀walska Warszawà", encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -34,6 +35,7 @@ def encoders(tiny_encoder, tmp_path, monkeypatch):
         ({"recipients": ["be"], "unlabelled": ["starter:be"]}, LABSE, "A word of be takes"),
         ({"recipients": ["cs"], "parallel": ["starter"]}, LABSE, "A word of cs takes"),
         ({"recipients": ["sk"], "unlabelled": ["known.txt:sk"]}, XLM_R, "takes 1.00 pieces in XLM-R"),
+        ({"recipients": ["yo"], "unlabelled": ["tones.txt:yo"]}, XLM_R, "takes 1.00 pieces in XLM-R"),
         ({"recipients": ["sk"]}, XLM_R, "no text of a recipient"),
     ],
 )

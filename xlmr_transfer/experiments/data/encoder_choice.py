@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from statistics import fmean
+from unicodedata import normalize
 
+import regex
 from tokenizers import Tokenizer
 
 from xlmr_transfer.corpora.names import CorpusName
@@ -44,7 +46,12 @@ def _news_in(lang: str) -> list[Words]:
 def _spread(text: Sequence[Words]) -> list[str]:
     """Words of letters, from all over the text: numbers and punctuation belong to no language."""
     rows = text[:: 1 + len(text) // _SENTENCES]
-    return [word for words in rows for word in words if any(map(str.isalpha, word))]
+    return [_unmarked(word) for words in rows for word in words if any(map(str.isalpha, word))]
+
+
+def _unmarked(word: str) -> str:
+    """Yoruba's tone marks break words apart in both vocabularies, which hides that only one knows the language."""
+    return normalize("NFC", regex.sub(r"(?<=\p{Latin})\p{M}+", "", normalize("NFD", word)))
 
 
 def _pieces_per_word(encoder: str, samples: Mapping[str, list[str]]) -> float:
