@@ -14,7 +14,7 @@ settings = DistilConfig(
         "ntrex:be,bg,cs,pl,ru,sl,uk",
     ],
     # Budgets for a CPU. With a GPU, raise them all.
-    unlabelled_words=40_000,
+    unlabelled_words=70_000,
     development_words=4_000,
     test_words=4_000,
     development=["slavicner:bg,cs,ru,sl,uk", "uner:ru"],

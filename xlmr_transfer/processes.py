@@ -84,7 +84,7 @@ def progress(title: str | None, **options: Any) -> tqdm:
 def share_work(work: Callable[[Job], Outcome], jobs: Sequence[Job], title: str | None) -> list[Outcome]:
     """Do each job on exactly one process, and give every process all the outcomes, in order."""
     mine = range(process_group().process_index if process_count() > 1 else 0, len(jobs), process_count())
-    done = [(index, work(jobs[index])) for index in progress(title, iterable=mine, unit="batch")]
+    done = [(index, work(jobs[index])) for index in progress(title, iterable=mine, unit="batch", leave=False, delay=1)]
     if process_count() > 1:
         from accelerate.utils import gather_object
 

@@ -3,6 +3,7 @@ import runpy
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -11,9 +12,11 @@ from huggingface_hub import ModelCard
 from tests.lookup import NAMES
 from xlmr_transfer import DistilConfig, Tagger, UserError, distil
 from xlmr_transfer.corpora.rows import Sentence
+from xlmr_transfer.devices import device
 from xlmr_transfer.experiments.chain import plans, teaching
 from xlmr_transfer.experiments.chain.stages import Stages
 from xlmr_transfer.experiments.data.distillation import DistilData
+from xlmr_transfer.experiments.methods import student
 from xlmr_transfer.hub.contents import contents_of
 from xlmr_transfer.text.spans import Span
 
@@ -138,3 +141,21 @@ def test_the_recipes_demo_needs_no_data(config, tiny_encoder, tmp_path, monkeypa
 def test_a_published_corpus_with_no_splits_gives_all_its_text(config, real_data):
     data = DistilData(replace(config, unlabelled=["wikigold:en"]))
     assert 30_000 < sum(len(row.tokens) for row in data.text) < 40_000
+
+
+def test_much_text_is_labelled_by_an_export_of_the_teacher_with_its_types_renamed_once(config, tmp_path, monkeypatch):
+    labellers = []
+
+    def label(model, *others):
+        labellers.append((type(model.build()).__name__, teaching.labelled_by(model, *others)))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(student, "labelled_by", label)
+    monkeypatch.setattr(plans, "resolve_precision", lambda _: "float32")
+    for words in (10**9, 1):
+        monkeypatch.setattr(student, "_WORDS_WORTH_AN_EXPORT", words)
+        with pytest.raises(KeyboardInterrupt):
+            distil(replace(config, output_dir=str(tmp_path), map_types=["PER=LOC", "LOC=PER"]))
+    assert [name for name, _ in labellers] == ["EncoderNetwork", "OnnxBackend" if device().type == "cpu" else ANY]
+    exact, rounded = ([row.spans for row in rows] for _, rows in labellers)
+    assert exact == rounded

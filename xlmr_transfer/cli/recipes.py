@@ -93,7 +93,7 @@ def run_with_flags(config: RunConfig, arguments: argparse.Namespace) -> None:
         return show(f"{markdown(projection.table_2(run))}\n\nThe figures are in {page}.")
     if kind is SurgeryStudyConfig:
         return show(surgery.study_tables(run))
-    show(f"{run.results.summary()}\nThe {run.results.best} model is in {run.best}, and the report in {run.report}.")
+    show(f"{run.results.summary()}\n\nThe {run.results.best} model is in {run.best}, and the report in {run.report}.")
     return _show_samples(run) if arguments.demo and is_main_process() else None
 
 

@@ -39,7 +39,7 @@ class FrozenStates:
         self._model, self._depth, encoder = model, frozen_depth(model), model.base_model
         self._states: dict[tuple[int, ...], Tensor] = {}
         batches = batches_by_length([len(sequence) for sequence in sequences], batch_pieces)
-        for batch in progress(title, iterable=batches, unit="batch", leave=False):
+        for batch in progress(title, iterable=batches, unit="batch", leave=False, delay=1):
             own = [sequences[index] for index in batch]
             padded = with_usual_length(own, model.device)
             lengths, states = list(map(len, padded)), encoder.embeddings(**packed_inputs(model, padded))
