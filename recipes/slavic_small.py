@@ -15,6 +15,8 @@ settings = DistilConfig(
     ],
     # Budgets for a CPU. With a GPU, raise them all.
     unlabelled_words=70_000,
+    epochs=2,
+    batch_pieces=2048,
     development_words=4_000,
     test_words=4_000,
     development=["slavicner:bg,cs,ru,sl,uk", "uner:ru"],

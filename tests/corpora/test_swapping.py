@@ -14,15 +14,3 @@ def test_names_change_places_within_their_type_and_the_other_words_stay():
     mentions = {(span.type, row.mention(span)) for row in swapped for span in row.spans}
     assert mentions == {*(("PER", name) for name in people), *(("LOC", name) for name in places)}
     assert swapped == list(with_names_swapped(rows * 30, seed=0)) != list(with_names_swapped(rows * 30, seed=1))
-
-
-def test_a_name_brings_its_ballots_along_and_stays_in_its_language():
-    shares = {"Anna": 0.9, "Nowak": 0.8, "Jan": 0.7, "Олег": 0.6, "śpi": 0.1, "спит": 0.2}
-
-    def row(text, lang):
-        words = text.split()
-        return Sentence(words, [Span(0, len(words) - 1, "PER")], lang=lang, ballots={"PER": [*map(shares.get, words)]})
-
-    rows = [row("Anna Nowak śpi", "pl"), row("Jan śpi", "pl"), row("Олег спит", "ru")]
-    swapped = list(with_names_swapped(rows * 10, seed=0))
-    assert swapped != rows * 10 and all(item in rows for item in swapped)

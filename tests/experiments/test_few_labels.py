@@ -16,7 +16,7 @@ from xlmr_transfer.experiments.chain.plans import Trained
 from xlmr_transfer.experiments.comparison.ladder import winner
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.experiments.methods import projection
-from xlmr_transfer.experiments.methods.joint import passes
+from xlmr_transfer.experiments.methods.joint import passes, rate_share
 from xlmr_transfer.experiments.methods.shared.bench import Bench
 from xlmr_transfer.scoring.results import Step
 
@@ -46,7 +46,8 @@ def test_the_flags_overrule_the_schedule_and_the_control_keeps_the_papers(config
         return Counter(row.lang for row in model.sentences)["sk"] * model.settings.epochs, rate
 
     by_default, given = arms_of(config), arms_of(config, recipient_epochs=2, recipient_rate_share=0.5)
-    assert [schedule(by_default[arm]) for arm in ("control", "joint")] == [(60, 2e-3), (60 * 30, 5e-3)]
+    assert [schedule(by_default[arm]) for arm in ("control", "joint")] == [(60, 2e-3), (60 * 30, 2e-3)]
+    assert [rate_share(epochs) for epochs in (1, 2, 12, 20, 60)] == [0.4, 1, 1, 0.6, 0.4]
     assert schedule(given["control"]) == schedule(given["joint"]) == (120, 2.5e-3)
 
 

@@ -69,12 +69,16 @@ def test_a_type_is_added_with_no_donors_and_one_that_the_new_file_leaves_out_is_
     assert child.results.selection["donors"] == 0 and child.results.selection[child.results.best] == 1
 
 
-def test_with_no_donors_the_encoder_is_drawn_back_towards_the_parent_and_the_head_is_not(tiny_run, tmp_path):
+@pytest.mark.parametrize(("map_types", "kept"), [([], 0.7), (["LOC=CITY"], 0.7), (None, 0.5)])
+def test_with_no_donors_the_encoder_is_drawn_back_and_further_with_a_new_type(tiny_run, tmp_path, map_types, kept):
     settings = {"recipients": ["starter:cs"], "recipient_words": 50, "recipient_epochs": 2, "learning_rate": 1e-2}
+    if map_types is None:
+        settings["recipients"] = [f"{write(tmp_path, {'dates': labels(5, '7 B-DATE')}) / 'dates'}:cs"]
+    settings["map_types"] = map_types or []
     joint = arms_of(TransferConfig(model=str(tiny_run.best), output_dir=str(tmp_path), **settings))["joint"]
     final, trained, parent = (plan.build().model.state_dict() for plan in (joint, *joint.parents))
     name = "roberta.encoder.layer.0.output.dense.weight"
-    torch.testing.assert_close(final[name] - parent[name], 0.7 * (trained[name] - parent[name]))
+    torch.testing.assert_close(final[name] - parent[name], kept * (trained[name] - parent[name]))
     assert not torch.allclose(trained[name], parent[name], atol=1e-3)
     assert torch.equal(final["classifier.weight"], trained["classifier.weight"])
 

@@ -166,16 +166,15 @@ class PerLanguage(Plan):
 class Anchored(Plan):
     """A trained model, with its encoder drawn part of the way back to the one that it started from."""
 
-    SHARE = 0.3
-
-    def __init__(self, trained: Plan) -> None:
-        super().__init__(trained.stages, stage_key("anchor", trained.key, self.SHARE), [trained, trained.parents[0]])
+    def __init__(self, trained: Plan, share: float) -> None:
+        self.share = share
+        super().__init__(trained.stages, stage_key("anchor", trained.key, self.share), [trained, trained.parents[0]])
 
     def build(self) -> Network:
         network, start = (parent.build() for parent in self.parents)
         encoders = (item.model.base_model.parameters() for item in (network, start))
         for weight, before in zip(*encoders, strict=True):
-            weight.data.lerp_(before.data, self.SHARE)
+            weight.data.lerp_(before.data, self.share)
         return network
 
 

@@ -1,7 +1,5 @@
 """Self-training: the best model so far labels the recipients' plain text, and then learns its own answers."""
 
-from dataclasses import replace
-
 from xlmr_transfer.corpora.sampling import balanced
 from xlmr_transfer.corpora.swapping import with_names_swapped
 from xlmr_transfer.experiments.chain.plans import Plan, Trained
@@ -24,7 +22,7 @@ def plan(bench: Bench[TransferData], arm: str) -> Plan:
         guessed = labelled_by(teacher, data.learnt_types, language.unlabelled, f"labelling {language.code}")
         # Where it found no entity it has often missed one, and its own answers as they stand would teach it little.
         sure = [row for row in guessed if row.spans and row.ballot_rows(data.learnt_types).max(axis=1).min() >= _SURE]
-        groups.append([*with_names_swapped([replace(row, ballots=None) for row in sure] * _ROUNDS, data.config.seed)])
+        groups.append([*with_names_swapped(sure * _ROUNDS, data.config.seed)])
         if language.code not in judged:
             data.unjudged |= {Step.RAW}
     if not any(groups):
