@@ -8,6 +8,8 @@ QUICK = $(call RECIPE,$(1)) --quick
 KEEP = cp $(RUN)/results.json $@
 BENCHMARK = $(BIN)/python benchmarks/$(1).py $(2) > $@
 ONE_THREAD := OMP_NUM_THREADS=1 NUMBA_NUM_THREADS=1
+TEACHER = $(RUNS)/slavic_best_seed0/best
+STUDENT = $(call RECIPE,slavic_small) --model $(TEACHER)
 FEW := --parallel-sentences 1000 --test-words 10000
 
 .PHONY: results
@@ -29,7 +31,7 @@ results/masakhaner_wechsel.json:
 results/labelling.json:
 	rm -f $@ && $(BIN)/python benchmarks/labelling.py $(RUNS)/labelling
 results/spelling.json: | results/slavic_best_seed0.json
-	$(call BENCHMARK,spelling,$(RUNS)/slavic_best_seed0/best)
+	$(call BENCHMARK,spelling,$(TEACHER))
 results/going_on.json:
 	$(BIN)/xlmr-transfer train --donors slavicner:cs,pl,ru --types PER LOC ORG --donor-words 24000 --donor-epochs 1 \
 	    --development slavicner:cs,uk uner:ru --development-words 3000 --tests starter:cs --output-dir $(RUNS)/parent
@@ -72,9 +74,12 @@ results/training.json:
 	$(call BENCHMARK,training)
 results/training_f1.json:
 	$(call BENCHMARK,training,--words 24000 --batches 8 --f1 $(SEEDS))
-results/tagging.json: | results/slavic_best_seed0.json
-	$(call RECIPE,slavic_small) --model $(RUNS)/slavic_best_seed0/best
-	$(ONE_THREAD) $(call BENCHMARK,tagging,$(RUNS)/slavic_best_seed0/best $(RUNS)/tagging)
+results/slavic_small.json: | results/slavic_best_seed0.json
+	$(STUDENT) && cp $(RUN)/distillation.json $@
+results/slavic_small_one_layer.json: | results/slavic_best_seed0.json
+	$(STUDENT) --layers 1 --epochs 1 && cp $(RUN)/distillation.json $@
+results/tagging.json: | results/slavic_small.json results/slavic_small_one_layer.json
+	$(ONE_THREAD) $(call BENCHMARK,tagging,$(TEACHER) $(RUNS)/slavic_small $(RUNS)/slavic_small_one_layer)
 results/records.json:
 	$(ONE_THREAD) $(call BENCHMARK,records)
 results/scoring.json:

@@ -47,6 +47,14 @@ def slavic_news() -> Rows:
     yield ["the embedding paper's best, of unstated variant and types", "86.4", "", ""]
 
 
+def students() -> Rows:
+    four, one = result("slavic_small"), result("slavic_small_one_layer")
+    yield ["Entity F1", "Teacher", "Four layers", "One layer"]
+    for test in (W, S):
+        means = [run["tests"][test]["mean"] for run in (four, one)]
+        yield [test[0], f1(means[0]["teacher"]), *(f1(mean["student"]) for mean in means)]
+
+
 def african() -> Rows:
     yield ["Entity F1, whole test sets", *AFRICAN, "mean"]
     yield ["ours", *tenths(*(fmean(_african(lang)) for lang in AFRICAN)), over_seeds(_african("mean"))]

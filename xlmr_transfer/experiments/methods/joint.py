@@ -10,7 +10,7 @@ from xlmr_transfer.experiments.methods.shared.bench import Bench
 from xlmr_transfer.experiments.methods.shared.old_types import with_old_types
 
 _LEAST_DONOR_WORDS = 4000
-_ANCHOR, _ANCHOR_WITH_A_NEW_TYPE = 0.3, 0.5  # any further back, and the new type is lost
+_ANCHOR, _ANCHOR_WITH_A_NEW_TYPE = 0.3, 0.5  # much further back, and the new type is lost
 _WORDS_OF_ONE_PASS, _PASSES_AT_FULL_RATE, _MOST_PASSES = 200_000, 12, 30
 
 
@@ -35,8 +35,8 @@ def plan(bench: Bench[TransferData], arm: str) -> Plan:
     donors = sample([row for donor in bench.data.donors for row in with_old_types(bench, donor)], words, config.seed)
     share = config.recipient_rate_share or rate_share(epochs)
     trained = Trained(bench.once(donors_alone), arm, donors + labels * epochs, config.training(1, share))
-    # With no donors to mix in, only the parent's own weights hold on to what it knew.
     if donors:
         return trained
+    # With none to mix in, only the parent's own weights hold on to what it knew.
     adds_a_type = bench.data.parent is not None and not {*bench.data.learnt_types} <= {*bench.data.parent.types}
     return Anchored(trained, _ANCHOR_WITH_A_NEW_TYPE if adds_a_type else _ANCHOR)
