@@ -24,8 +24,7 @@ from xlmr_transfer.corpora.loading import open_corpora
 from xlmr_transfer.corpora.rows import Sentence, count_words
 from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.corpora.settings import ReadOptions
-from xlmr_transfer.files import megabytes
-from xlmr_transfer.hub.model_files import read_config
+from xlmr_transfer.hub.model_files import megabytes, read_config
 from xlmr_transfer.processes import tune_process
 from xlmr_transfer.text.spans import to_characters
 from xlmr_transfer.text.words import join_words, spaces_before
@@ -110,7 +109,7 @@ def main(teacher: str, *students: str) -> None:
         if name in programs:
             row["program"] = {case: as_a_program(programs[name], texts) for case, texts in cases.items()}
         if name in models:
-            row["megabytes"] = round(megabytes(Path(models[name])))
+            row["megabytes"] = round(megabytes(models[name]))
         if name != "pipeline":
             row["f1"] = {corpus.name.source: f1(tag, corpus.scored()) for corpus in scored}
     plot(report)

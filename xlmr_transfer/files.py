@@ -98,10 +98,6 @@ def output_file(path: Path | None) -> Iterator[BinaryIO]:
             yield file
 
 
-def megabytes(folder: Path) -> float:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
-
-
 def write_json(path: Path, value: Any, *, indent: int | None = 1) -> None:
     with atomic(path) as draft:
         draft.write_text(json.dumps(value, ensure_ascii=False, indent=indent) + "\n", encoding="utf-8")

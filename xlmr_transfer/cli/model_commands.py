@@ -8,7 +8,7 @@ from xlmr_transfer.cli.console import print_scores
 from xlmr_transfer.cli.flags import add_command, add_settings, apply_settings
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.files import megabytes
+from xlmr_transfer.hub.model_files import megabytes
 from xlmr_transfer.processes import is_main_process
 from xlmr_transfer.settings import Precision
 
@@ -84,4 +84,4 @@ def export(arguments: Namespace) -> None:
 
     if is_main_process():
         export.export(arguments.model, arguments.output, arguments.precision, text)
-        print(f"{arguments.output} holds the export, in {megabytes(arguments.output):,.0f} MB.")
+        print(f"{arguments.output} holds the export, in {megabytes(str(arguments.output)):,.0f} MB.")

@@ -60,6 +60,12 @@ def revision(name: str) -> str:
     return json_digest(file_digest(Path(name, file)) for file in loaded_files(Path(name)))
 
 
+def megabytes(model: str) -> float:
+    """Of the files that open it, whatever else lies in its folder."""
+    folder = model_file(model, "config.json").parent
+    return sum((folder / name).stat().st_size for name in loaded_files(folder)) / 1e6
+
+
 def read_companions(folder: Path) -> dict[str, bytes]:
     """What travels with a model though transformers does not save it. A later run may replace the folder."""
     paths = [folder / name for name in (CARD_FILE, EDITS_FILE, LEARNT_FILE)]

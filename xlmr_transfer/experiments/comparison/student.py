@@ -14,7 +14,7 @@ from xlmr_transfer.experiments.data.distillation import DistilData
 from xlmr_transfer.files import write_json
 from xlmr_transfer.hub.ancestry import write_learnt
 from xlmr_transfer.hub.model_card import student_card
-from xlmr_transfer.hub.model_files import CARD_FILE, loaded_files, model_file, read_config, save_model
+from xlmr_transfer.hub.model_files import CARD_FILE, megabytes, read_config, save_model
 from xlmr_transfer.processes import is_main_process
 from xlmr_transfer.scoring.distillation import DISTILLATION_FILE, STUDENT, TEACHER, Distillation
 from xlmr_transfer.scoring.results import Table
@@ -50,7 +50,7 @@ def _side_by_side(data: DistilData, teacher: Finished, student: Finished) -> Dis
         tests=tables(data.tests),
         agreement=_agreement(models, data.unread, data.learnt_types),
         words_per_second={name: _words_per_second(model, data.unread) for name, model in models.items()},
-        megabytes={name: _megabytes(model.name) for name, model in models.items()},
+        megabytes={name: megabytes(model.name) for name, model in models.items()},
         data=data.described,
         settings=data.config.as_json(),
         environment=environment(data.config),
@@ -74,8 +74,3 @@ def _words_per_second(model: Finished, sentences: Sequence[Sentence]) -> float:
     started = time.perf_counter()
     tagger.tag(texts)
     return count_words(sentences) / (time.perf_counter() - started)
-
-
-def _megabytes(model: str) -> float:
-    folder = model_file(model, "config.json").parent
-    return sum((folder / name).stat().st_size for name in loaded_files(folder)) / 1e6
