@@ -6,7 +6,7 @@ from typing import Literal
 Optimizer = Literal["adamw", "sgd"]
 
 # Under this, an encoder learns better with its lower half frozen, at twice the rate. Over it, with all its layers.
-FEW_WORDS = 60_000
+_FEW_WORDS = 60_000
 _RATE_OF_ALL_LAYERS, _RATE_OF_SOME = 5e-5, 1e-4
 
 
@@ -26,7 +26,7 @@ class TrainingSettings:
         """How many of an encoder's layers stay as they are, when it learns from this many words."""
         if self.train_embeddings:
             return 0
-        suited = layers // 2 if words < FEW_WORDS else 0
+        suited = layers // 2 if words < _FEW_WORDS else 0
         return min(suited if self.frozen_layers is None else self.frozen_layers, layers)
 
     def peak_rates(self, frozen: int) -> tuple[float, float]:

@@ -30,7 +30,7 @@ class TransferConfig(ParallelConfig):
         donor_epochs: The number of passes over the donors. By default it is three, or more if they are small.
         recipient_epochs: The number of passes over each recipient. By default the control makes one, and `joint`
             more the fewer labels there are.
-        recipient_rate_share: The learning rates on the recipients, as a share of those on the donors. By default it
+        recipient_rate_share: The learning rates on the recipients, as a share of the peak rates. By default it
             is 0.4, or up to 1 where `joint` makes several passes.
         vectors: The static vectors in which surgery finds near pieces: a sentence encoder; own; fasttext, trained on
             the run's text; fasttext-aligned, fasttext-crawl, fasttext-hub or panslav; or a path to .vec or .bin files
