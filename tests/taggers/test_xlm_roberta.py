@@ -23,8 +23,8 @@ def test_a_briefly_trained_xlm_roberta_gives_whole_names_in_the_stock_pipeline_a
     network = EncoderNetwork.with_head("FacebookAI/xlm-roberta-base", label_names(["PER", "LOC", "ORG"]), seed=0)
     network.precision = "auto"
     sentences = [row for lang in ("ru", "be") for row in read_starter(lang)["train"] if row.spans]
-    # Long enough that each piece of both names is sure of its tag, whatever the CPU rounds.
-    settings = TrainingSettings(epochs=4, learning_rate=1e-4, head_learning_rate=2e-3)
+    # With the lower half frozen, as in a run on so few words. With all layers, rounding decides if it settles.
+    settings = TrainingSettings(epochs=5, frozen_layers=None, head_learning_rate=2e-3)
     train(network, sentences, settings, tmp_path / "checkpoint")
     network.save(folder)
 
