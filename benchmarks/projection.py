@@ -27,7 +27,7 @@ def gold_witness(sentence: Sentence, links: list[Link]) -> Witness:
     classes, entities = np.zeros(len(sentence.tokens), int), [-1] * len(sentence.tokens)
     for number, (start, end, type_, _) in enumerate(sentence.spans):
         classes[start:end], entities[start:end] = 1 + TYPES.index(type_), [number] * (end - start)
-    return Witness(np.eye(1 + len(TYPES))[classes], entities, links)
+    return Witness(np.eye(1 + len(TYPES))[classes], entities, links, sentence.tokens)
 
 
 def witnesses_of(target: str) -> tuple[list[Sentence], dict[str, list[Witness]]]:

@@ -18,7 +18,7 @@ settings = TransferConfig(
     # Budgets for a CPU. With a GPU, raise them all.
     donor_words=15_000,
     donor_epochs=1,
-    parallel_sentences=700,
+    parallel_sentences=900,
     unlabelled_words=10_000,
     development_words=2_000,
     test_words=4_000,

@@ -10,9 +10,9 @@ from xlmr_transfer.text.spans import to_spans
 TYPES = ["LOC", "PER"]
 # Two sources on the three words of a target sentence. The columns are O, LOC and PER.
 SURE_BUT_BADLY_LINKED = Witness(
-    np.array([[0.1, 0.0, 0.9], [1.0, 0.0, 0.0]]), [0, -1], [Link(0, 0, 0.2), Link(1, 1, 1.0)]
+    np.array([[0.1, 0.0, 0.9], [1.0, 0.0, 0.0]]), [0, -1], [Link(0, 0, 0.2), Link(1, 1, 1.0)], ["Paris", "sleeps"]
 )
-UNSURE_BUT_WELL_LINKED = Witness(np.array([[0.0, 0.6, 0.4]]), [0], [Link(0, 0, 0.9)])
+UNSURE_BUT_WELL_LINKED = Witness(np.array([[0.0, 0.6, 0.4]]), [0], [Link(0, 0, 0.9)], ["Paris"])
 WITNESSES = [SURE_BUT_BADLY_LINKED, UNSURE_BUT_WELL_LINKED]
 
 
@@ -38,11 +38,12 @@ def test_the_weights_decide_the_label_and_an_unlinked_word_is_outside():
     assert coverage(3, WITNESSES) == pytest.approx((2 / 3 + 1 / 3) / 2)
 
 
-def witness(tags, links):
+def witness(tags, links, text=None):
     classes, entities = np.zeros(len(tags.split()), int), np.full(len(tags.split()), -1)
     for number, span in enumerate(to_spans(tags.split())):
         classes[span.start : span.end], entities[span.start : span.end] = 1 + TYPES.index(span.type), number
-    return Witness(np.eye(3)[classes], entities, [Link(*map(int, link.split("-")), 1.0) for link in links.split()])
+    linked = [Link(*map(int, link.split("-")), 1.0) for link in links.split()]
+    return Witness(np.eye(3)[classes], entities, linked, (text or tags).split())
 
 
 @pytest.mark.parametrize(
@@ -70,6 +71,14 @@ def test_a_name_keeps_the_prefix_that_other_words_are_linked_to():
     assert project_sentence(["eLebhanon"], heard, TYPES).tags == ["B-LOC"]
     assert project_sentence(["eLebhanon"], heard, TYPES, repair=False).tags == ["O"]
     assert project_sentence(["kuyo"], heard, TYPES).tags == ["O"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "tags"),
+    [("Al Amin", "u - Alamin", "O O B-PER"), ("al Amin", "al - Amin", "B-PER I-PER I-PER")],
+)
+def test_a_name_opens_in_lower_case_only_if_it_does_in_the_source(source, target, tags):
+    assert project_sentence(target.split(), [witness("B-PER I-PER", "0-0 1-2", source)], TYPES).tags == tags.split()
 
 
 @pytest.mark.parametrize(("links", "complete"), [("0-0 2-1", True), ("0-0", False), ("0-0 2-1 2-5", False)])

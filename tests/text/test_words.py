@@ -71,11 +71,18 @@ def test_an_odd_spelling_is_one_word_and_reads_as_the_plain_one(word, plain):
     assert plain_spelling(word) == plain
 
 
+def test_a_prefix_is_split_from_a_name_but_a_double_name_is_not():
+    assert words_of("u-Ayanda экс-Президент") == ["u", "-", "Ayanda", "экс", "-", "Президент"]
+    assert words_of(text := "Ростов-на-Дону T-Mobile e-mail") == text.split()
+
+
 def test_a_variation_selector_stays_with_its_symbol_and_out_of_a_name():
     assert words_of("❤\ufe0fPorto\ufe0f \ufe0fFaro") == ["❤\ufe0f", "Porto", "Faro"]
 
 
-@pytest.mark.parametrize("word", ["Ewa.Lis@Firma.PL", "e.lis+news@mail.uni-wien.ac.at", "E@x.io", "Paral·lel"])
+@pytest.mark.parametrize(
+    "word", ["Ewa.Lis@Firma.PL", "e.lis+news@mail.uni-wien.ac.at", "E@x.io", "e-Lis@x.io", "Paral·lel"]
+)
 def test_an_address_is_one_word(word):
     assert words_of(f"<{word}>, {word}. Tak") == ["<", word, ">", ",", word, ".", "Tak"]
 

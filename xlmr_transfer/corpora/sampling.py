@@ -43,12 +43,17 @@ def sample(
     if words is None:
         return list(sentences)
     units = documents(sentences) if whole_documents else [[index] for index in range(len(sentences))]
+    return within(sentences, (units[unit] for unit in np.random.default_rng(seed).permutation(len(units))), words)
+
+
+def within(sentences: Sequence[Sentence], units: Iterable[list[int]], words: int) -> list[Sentence]:
+    """The sentences of the first units that make up `words` words, in the corpus's order."""
     chosen: list[int] = []
-    for unit in np.random.default_rng(seed).permutation(len(units)):
+    for unit in units:
         if words <= 0:
             break
-        chosen += units[unit]
-        words -= sum(len(sentences[index].tokens) for index in units[unit])
+        chosen += unit
+        words -= sum(len(sentences[index].tokens) for index in unit)
     return [sentences[index] for index in sorted(chosen)]
 
 

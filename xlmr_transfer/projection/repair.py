@@ -1,11 +1,12 @@
 """From the elected type of each word to spans. The paper stops at runs of one type; the source spans say more."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from xlmr_transfer.projection.voting import Witness
+from xlmr_transfer.text.capitals import from_first_capital
 from xlmr_transfer.text.spans import Span
 
 _WIDEST_GAP = 2
@@ -33,7 +34,7 @@ def is_complete(spans: Sequence[Span], witnesses: Sequence[Witness]) -> bool:
 def repaired(
     words: Sequence[str], ballots: np.ndarray, witnesses: Sequence[Witness], types: Sequence[str]
 ) -> list[Span]:
-    """Join a gap inside one source entity, keep two of them apart, and trim punctuation."""
+    """Join a gap inside one source entity, keep two of them apart, and trim punctuation and lower-case openings."""
     elected = ballots.argmax(axis=1).tolist()
     origins = [_origins(len(words), witness) for witness in witnesses]
     named = [index for index, label in enumerate(elected) if label and _has_letters(words[index])]
@@ -50,7 +51,17 @@ def repaired(
             spans[-1] = spans[-1]._replace(end=index + 1)
         else:
             spans.append(Span(index, index + 1, types[elected[index] - 1]))
-    return spans
+    # Where a source has a name in lower case, as `al-Qaeda` or a date, the target may too.
+    plain = {place for witness, side in zip(witnesses, origins, strict=True) for place in _plain(witness, side)}
+    kept = [span for span in spans if plain.intersection(range(span.start, span.end))]
+    return sorted(kept + from_first_capital((span for span in spans if span not in kept), words))
+
+
+def _plain(witness: Witness, origins: Sequence[set[int]]) -> Iterator[int]:
+    """The target words that are linked to a source entity which does not open with a capital."""
+    openings = dict(reversed(list(zip(witness.entities, witness.words, strict=True))))
+    plain = {entity for entity, word in openings.items() if word == word.lower()}
+    return (place for place, entities in enumerate(origins) if entities & plain)
 
 
 def _has_letters(word: str) -> bool:

@@ -18,6 +18,7 @@ class Witness:
     shares: np.ndarray  # [source words, O and the types]: the source tagger's distribution
     entities: Sequence[int]  # for each source word, the number of the entity that it is in, or -1
     links: Sequence[Link]
+    words: Sequence[str]
 
 
 def vote(length: int, witnesses: Sequence[Witness], classes: int, weights: Weights = "both") -> np.ndarray:

@@ -17,6 +17,8 @@ _WORD = regex.compile(
     rf"""
     (?=\S) (?:
       https?://[^\s<>{"".join(sorted(DOUBLE))}]*[\w/]
+    # A prefix before a name, as in anti-Trump and Zulu's u-Ayanda.
+    | \p{{Ll}}[\p{{Ll}}\p{{M}}]*+ (?={_HYPHEN}\p{{Lu}}) (?![\w.+%-]{{0,62}}@)
     | {_LETTER}+ (?: (?=\S)
         (?: [{_UNSEEN}]+
           | {_HYPHEN} | {_APOSTROPHE}(?!s\b) | &        # Bielsko-Biała, Кам'янець, AT&T

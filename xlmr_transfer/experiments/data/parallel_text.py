@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xlmr_transfer.corpora.names import CorpusName
-from xlmr_transfer.corpora.parallel import chunks, read_parallel
+from xlmr_transfer.corpora.novelty import CANDIDATES, by_new_names
+from xlmr_transfer.corpora.parallel import ParallelText, chunks, read_parallel
 from xlmr_transfer.corpora.parts import Part
 from xlmr_transfer.corpora.texts import parallel_groups
 from xlmr_transfer.errors import UserError
@@ -48,6 +49,14 @@ def _is_scored(line: str, held_out: set[str]) -> bool:
     return bool(held_out) and any(letters_only([text]) in held_out for text in chain([line], sentences))
 
 
+def _drawn(text: ParallelText, target: str, count: int | None) -> np.ndarray:
+    """Alike for every seed, so that tags and links are shared."""
+    if count is None:
+        return np.arange(len(text))
+    pool = np.random.default_rng(0).permutation(len(text))[: CANDIDATES * count]
+    return np.sort(pool[list(islice(by_new_names(text.select(pool, [target]).texts(target)), count))])
+
+
 def open_parallel(
     data: RunData, config: ParallelConfig, names: Sequence[str], target: str, languages: Sequence[str]
 ) -> Parallel:
@@ -58,9 +67,7 @@ def open_parallel(
     text = read_parallel(parallel_groups(names, target, wanted, config.encoding), target)
     if not (sources := [lang for lang in wanted if lang in text.rows]):
         raise UserError(f"the parallel text has none of the source languages, {', '.join(wanted)}. Check --parallel.")
-    lines = np.arange(len(text))
-    if config.parallel_sentences is not None:  # drawn alike for every seed, so that tags and links are shared
-        lines = np.sort(np.random.default_rng(0).permutation(len(text))[: config.parallel_sentences])
+    lines = _drawn(text, target, config.parallel_sentences)
     text = text.select(lines, [target, *sources])
     # A sentence whose translation is scored counts as scored too.
     translations = zip(*map(text.texts, text.rows), strict=True)

@@ -9,6 +9,7 @@ from typing import Any, Self
 from xlmr_transfer.corpora.catalog import CATALOG
 from xlmr_transfer.corpora.loading import Corpus, open_corpus
 from xlmr_transfer.corpora.names import CorpusName, expand
+from xlmr_transfer.corpora.novelty import rich_sample
 from xlmr_transfer.corpora.parts import Part, distinctly_named, parts_of, sentences_of
 from xlmr_transfer.corpora.rows import UNKNOWN_LANGUAGE, WHOLE, count_words, types_of
 from xlmr_transfer.corpora.sampling import a_tenth, fingerprints, without
@@ -126,7 +127,8 @@ class RunData:
             for lang in [name.lang] if name.lang else offered:
                 sentences = read_unlabelled(replace(name, lang=lang) if entry else name, self.config.encoding)
                 part = Part(Path(name.source).name, lang, sentences, self.licence_of_text(name.source))
-                parts.append(part.excluding(self.held_out).sampled(words, self.config.seed))
+                part = part.excluding(self.held_out)
+                parts.append(replace(part, sentences=rich_sample(part.sentences, words, self.config.seed)))
         return self.use("unlabelled", parts)
 
     def types(self, training: Iterable[Part]) -> list[str]:

@@ -1,5 +1,7 @@
 """Self-training: the best model so far labels the recipients' plain text, and then learns its own answers."""
 
+from xlmr_transfer.corpora.guesses import mended
+from xlmr_transfer.corpora.parts import sentences_of
 from xlmr_transfer.corpora.sampling import balanced
 from xlmr_transfer.corpora.swapping import with_names_swapped
 from xlmr_transfer.experiments.chain.plans import Plan, Trained
@@ -10,9 +12,6 @@ from xlmr_transfer.experiments.methods.shared.bench import Bench
 from xlmr_transfer.experiments.methods.shared.old_types import with_old_types
 from xlmr_transfer.scoring.results import Step
 
-_SURE = 0.7  # the least probability of any word's type, in a sentence that is learnt
-_ROUNDS = 2
-
 
 def plan(bench: Bench[TransferData], arm: str) -> Plan:
     data, judged = bench.data, {part.lang for part in bench.data.development}
@@ -20,9 +19,8 @@ def plan(bench: Bench[TransferData], arm: str) -> Plan:
     groups = []
     for language in data.with_text:
         guessed = labelled_by(teacher, data.learnt_types, language.unlabelled, f"labelling {language.code}")
-        # Where it found no entity it has often missed one, and its own answers as they stand would teach it little.
-        sure = [row for row in guessed if row.spans and row.ballot_rows(data.learnt_types).max(axis=1).min() >= _SURE]
-        groups.append([*with_names_swapped(sure * _ROUNDS, data.config.seed)])
+        sure = list(mended(guessed, data.learnt_types, language.labelled or sentences_of(data.training_parts)))
+        groups.append([*with_names_swapped(sure, data.config.seed)])  # as they stand, they would teach it little
         if language.code not in judged:
             data.unjudged |= {Step.RAW}
     if not any(groups):

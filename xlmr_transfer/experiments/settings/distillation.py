@@ -18,7 +18,7 @@ class DistilConfig(RunConfig):
         push_to_hub: Upload the student to this Hub repository.
         unlabelled: The text that the teacher labels for the student: files, folders, or names such as ntrex:uk and
             slavicner:ru. The student knows only the languages of this text.
-        unlabelled_words: Use a sample of this many words of each text.
+        unlabelled_words: Use this many words of each text, from the sentences with the most new names.
         development: Labelled corpora on which the two models are compared, and the student's scores calibrated.
         tests: Labelled corpora on which the two models are only compared. The student reads no sentence of either kind.
         types: The entity types to learn. By default they are all the teacher's.

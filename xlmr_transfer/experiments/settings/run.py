@@ -100,7 +100,7 @@ class ParallelConfig(RunConfig):
         taggers: Finished taggers for the source side of the parallel text, each as MODEL:LANG.
         parallel: The parallel text: FILE:LANG for each language, PREFIX for the files PREFIX.LANG, a table or TMX file,
             a Hub data set with a translation column, opus:NAME, or one of ntrex, mafand, wmt-news and bible-nt.
-        parallel_sentences: Draw this many parallel sentences before the slow steps of tagging and linking.
+        parallel_sentences: Tag and link only this many parallel sentences, those with the most new names.
         pretokenized: Take the parallel text's words to be what lies between spaces.
         aligner: The method that links the words of a sentence to those of its translation.
         aligner_model: The multilingual encoder of the neural aligner.

@@ -26,7 +26,7 @@ class TransferConfig(ParallelConfig):
         methods: The methods to compare with the control, where the data allows them. They are listed below.
         donor_words: Train on a sample of this many words of each donor.
         recipient_words: Train on a sample of this many words of each recipient.
-        unlabelled_words: Use a sample of this many words of each unlabelled text.
+        unlabelled_words: Use this many words of each unlabelled text, from the sentences with the most new names.
         donor_epochs: The number of passes over the donors. By default it is three, or more if they are small.
         recipient_epochs: The number of passes over each recipient. By default the control makes one, and `joint`
             more the fewer labels there are.

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from xlmr_transfer.corpora.parallel import CHUNK_ROWS, chunks, column_digest
+from xlmr_transfer.corpora.parallel import CHUNK_ROWS, column_digest
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.errors import UserError
 from xlmr_transfer.experiments.chain.stages import stage_key
@@ -104,12 +103,10 @@ class Projector:
     def lexicon(self, lang: str) -> Lexicon:
         """Each source word with the target word that it is most often linked to."""
         counts: Counter[tuple[str, str]] = Counter()
-        sources = chain.from_iterable(chunks(self.parallel.words[lang]))
-        for source, (row, words, (witness,)) in zip(
-            sources, self._rows([lang], np.arange(len(self.parallel.lines))), strict=True
-        ):
+        for row, words, (witness,) in self._rows([lang], np.arange(len(self.parallel.lines))):
             if not self.parallel.scored[row]:
-                counts.update((headword(source[link.source]), words[link.target].lower()) for link in witness.links)
+                pairs = ((witness.words[link.source], words[link.target]) for link in witness.links)
+                counts.update((headword(source), target.lower()) for source, target in pairs)
         return {word: [translation] for (word, translation), _ in reversed(counts.most_common())}
 
     def source_counts(self, lang: str) -> dict[str, int]:
@@ -123,7 +120,7 @@ class Projector:
     def explain(self, sentence: Sentence, sources: Sequence[str]) -> dict[str, Any]:
         """A projected sentence with its ballots, and each source's words, types and links."""
         rows = np.flatnonzero(self.parallel.lines + 1 == int(sentence.id.rpartition("-")[2]))
-        ((row, words, witnesses),) = self._rows(sources, rows)
+        ((_, words, witnesses),) = self._rows(sources, rows)
         names = ["", *self.taggers.types]
         return {
             "lang": sentence.lang,
@@ -133,7 +130,7 @@ class Projector:
             "sources": [
                 {
                     "lang": lang,
-                    "words": self.parallel.words[lang][row].as_py(),
+                    "words": witness.words,
                     "types": [names[index] for index in witness.shares.argmax(axis=1)],
                     "links": witness.links,
                 }
@@ -160,7 +157,8 @@ class Projector:
             key = stage_key("links", aligner.identity, column_digest(source), column_digest(target))
             links = self.taggers.stages.table(key, _LINKS, _link_rows(aligner, source, target))
             tags = self.taggers.tags(lang, source)
-            self._evidence[lang] = pa.table([*tags.columns, *links.columns], [*tags.column_names, *links.column_names])
+            names = ["words", *tags.column_names, *links.column_names]
+            self._evidence[lang] = pa.table([source, *tags.columns, *links.columns], names)
         return self._evidence[lang]
 
     def _aligner(self, lang: str) -> Aligner:
@@ -176,4 +174,5 @@ def _link_rows(aligner: Aligner, source: pa.ChunkedArray, target: pa.ChunkedArra
 
 def _witness(item: dict[str, list], classes: int) -> Witness:
     links = list(map(Link, item["source"], item["target"], item["probability"]))
-    return Witness(np.array(item["shares"], np.float32).reshape(-1, classes), item["entities"], links)
+    shares = np.array(item["shares"], np.float32).reshape(-1, classes)
+    return Witness(shares, item["entities"], links, item["words"] or [])
