@@ -1,6 +1,7 @@
 """The processes that `accelerate launch` started, and their cores. One process alone needs no torch for this."""
 
 import ctypes
+import gc
 import os
 import platform
 from collections.abc import Callable, Sequence
@@ -68,6 +69,7 @@ def tune_process() -> None:
     # oneDNN would keep 1,024 kernels, at a megabyte each. A step needs a few dozen, and the next has other shapes.
     for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(variable, "64")
+    gc.set_threshold(100_000)  # at Python's 700 objects, it walks the libraries and the vocabulary again and again
     # glibc would hand each batch's tensors back to the kernel, only to fault them in again.
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3  # from malloc.h

@@ -53,7 +53,7 @@ def load_tokenizer(name: str) -> Any:
     with _opening(name):
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     # Where it finds no files, transformers makes a tokenizer of the special pieces and at most a word boundary.
-    if len(tokenizer.get_vocab().keys() - tokenizer.get_added_vocab()) <= 1:
+    if len(tokenizer) <= len(tokenizer.get_added_vocab()) + 1:
         files = " or ".join(sorted(tokenizer.vocab_files_names.values()))
         raise UserError(f"the model {name} has no tokenizer. Copy {files} from the model that it was trained from.")
     return tokenizer
