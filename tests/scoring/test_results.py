@@ -42,3 +42,9 @@ def test_the_summary_shows_each_method_beside_the_control():
         "",
         "Best on development data: wechsel (control 50.0, wechsel 66.7).",
     ]
+
+
+def test_a_summary_of_many_methods_leaves_their_intervals_to_the_report():
+    arms = {"control": {"f1": 0.7}} | {arm: {"f1": 0.725, "difference": GAIN} for arm in ("joint", "wechsel", "random")}
+    summary = replace(RESULTS, selection=dict.fromkeys(arms, 0.5), tests={"starter": {"be": arms}}).summary()
+    assert summary.splitlines()[2] == "| language | control | joint | wechsel | random |"

@@ -10,6 +10,7 @@ from xlmr_transfer.files import read_versioned, write_json
 
 FORMAT = 2  # format 1 has no ladder and no advice
 MEAN = "mean"
+_ARMS_WITH_INTERVALS = 3  # more would not fit a terminal; the ladder and the report have them
 
 # language (or MEAN) -> arm -> scores. All but the control's have a `difference` from it, with its interval.
 Table = dict[str, dict[str, dict[str, Any]]]
@@ -67,7 +68,8 @@ class Results:
         """In Markdown: the test tables, the ladder, the verdict, and what to try next."""
         tables = []
         for name, table in self.tests.items():
-            tables.append(f"{name}: entity F1\n\n{markdown(table_rows(table))}")
+            rows = table_rows(table, differences=len(self.selection) <= _ARMS_WITH_INTERVALS)
+            tables.append(f"{name}: entity F1\n\n{markdown(rows)}")
             if rows := bsnlp_rows(table):
                 tables.append(f"{name}: BSNLP F, strict / relaxed exact / relaxed partial\n\n{markdown(rows)}")
         if len(self.ladder) > 1:
@@ -89,7 +91,7 @@ def show_difference(difference: dict[str, float]) -> str:
     return f"{value:+.1f} [{low:+.1f}, {high:+.1f}]"
 
 
-def table_rows(table: Table) -> list[list[str]]:
+def table_rows(table: Table, *, differences: bool = True) -> list[list[str]]:
     """Languages by methods, under a header. A difference from the control follows each method."""
     rows = []
     for language, arms in table.items():
@@ -97,7 +99,7 @@ def table_rows(table: Table) -> list[list[str]]:
         for arm, scores in arms.items():
             header.append(arm)
             row.append(f"{100 * scores['f1']:.1f}")
-            if "difference" in scores:
+            if differences and "difference" in scores:
                 header.append("difference [95%]")
                 row.append(show_difference(scores["difference"]))
         rows.append(row)

@@ -29,9 +29,9 @@ def teacher_and_student(data: DistilData, stages: Stages) -> tuple[Finished, Fin
 
 
 def _is_quicker_in_int8(teacher: Finished, data: DistilData) -> bool:
-    """Twice as quick as float32 on a CPU, though not as bfloat16."""
+    """On a CPU it is quicker than bfloat16 too, but the export takes most of a minute."""
     model = read_config(teacher.name)
-    is_slow = data.config.precision == "auto" and teacher.precision == "float32" and device().type == "cpu"
+    is_slow = data.config.precision == "auto" and device().type == "cpu"
     exports = model["model_type"] in PACKABLE and EXPORT_KEY not in model and model["hidden_size"] <= _WIDEST_EXPORT
     return is_slow and exports and count_words(data.text) >= _WORDS_WORTH_AN_EXPORT
 

@@ -109,8 +109,8 @@ class ParallelConfig(RunConfig):
             product of the two, or at random.
         source_count: The number of source languages that vote on each word's label.
         weights: Weigh a vote by its link's probability, by the source tagger's confidence, by both or by neither.
-        repair: Mend projected spans: take in prefixes, join gaps, trim punctuation and keep neighbouring entities
-            apart. Leave out the sentences that lost or gained an entity on the way.
+        repair: Mend projected spans: take in prefixes, join gaps, trim punctuation and lower-case openings, and keep
+            neighbouring entities apart. Leave out the sentences that lost or gained an entity on the way.
         selection: Rank projected sentences by their share of linked words, by the taggers' confidence, or at random.
         keep_sentences: The number of the best projected sentences that are kept.
         keep_proportion: Let sentences with entities keep their share of those that are kept.
