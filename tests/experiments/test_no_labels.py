@@ -75,10 +75,10 @@ def test_data_that_nothing_would_read_is_named(config, tiny_encoder):
 def test_a_finished_tagger_labels_the_source_side_which_is_read_once_for_all_targets(config, tiny_run, monkeypatch):
     read, original = [], NeuralAligner._read
     monkeypatch.setattr(NeuralAligner, "_read", lambda self, rows: read.extend(rows) or original(self, rows))
-    flags = {"parallel": ["starter"], "parallel_sentences": 20, "taggers": [f"{tiny_run.best}:pl"], "repair": False}
+    flags = {"parallel": ["starter"], "taggers": [f"{tiny_run.best}:pl"], "repair": False}
     projection = arms_of(config, **flags, unlabelled=[])["projection"]
     assert {row.lang for row in projection.sentences if row.spans} == {"cs", "be"}
-    assert len(read) == len(set(read)) == 60
+    assert len(read) == len(set(read)) == 3 * len(read_starter("pl")["train"])
     assert not list(Path(config.output_dir).glob("train-*"))  # the run's own model was not needed for it
     assert settle(replace(config, **flags))[0].described[-3]["role"] == "source tagger"
 

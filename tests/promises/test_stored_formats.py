@@ -22,8 +22,9 @@ def stored(tmp_path):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_model_tags_as_it_did_also_after_saving_it_again(model, tmp_path):
+    near = 0.06 if model == "export" else 0.02  # int8 products differ between CPUs with and without VNNI
     expected = [
-        [entity | {"score": pytest.approx(entity["score"], abs=0.02)} for entity in row] for row in CONTENT[model]
+        [entity | {"score": pytest.approx(entity["score"], abs=near)} for entity in row] for row in CONTENT[model]
     ]
     Tagger.from_pretrained(STORED / model).save_pretrained(tmp_path)
     assert any(expected) and tagged(STORED / model) == tagged(tmp_path) == expected

@@ -53,7 +53,8 @@ def load_tokenizer(name: str) -> Any:
     with _opening(name):
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     # Where it finds no files, transformers makes a tokenizer of the special pieces and at most a word boundary.
-    if len(tokenizer) <= len(tokenizer.get_added_vocab()) + 1:
+    added = tokenizer.get_added_vocab()
+    if len(tokenizer) <= 2 * len(added) + 1 and len(tokenizer.get_vocab().keys() - added) <= 1:  # the copy is slow
         files = " or ".join(sorted(tokenizer.vocab_files_names.values()))
         raise UserError(f"the model {name} has no tokenizer. Copy {files} from the model that it was trained from.")
     return tokenizer
