@@ -1,40 +1,58 @@
-"""The models of `recipes/masakhaner.py` on all of MasakhaNER's eight test sets, of which the recipe scores a sample.
+"""`recipes/masakhaner.py` for some seeds: its time and memory, and its model on all of the eight test sets.
 
-Each run's `best/` is added to the results file under its seed, a language at a time, and the same command goes on.
+The seeds share a run folder, and so the tags and links of the parallel text: only the first, in an empty folder, pays
+for a whole run. Each seed's own results go to results/ as well, and the same command goes on after a finished seed.
 
-XLMR_TRANSFER_DATA=DIR python benchmarks/masakhaner.py RUN_FOLDER... [--output FILE]
+XLMR_TRANSFER_DATA=DIR python benchmarks/masakhaner.py RUN_FOLDER SEED...
 """
 
-import argparse
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 from statistics import fmean
 
-from xlmr_transfer import Tagger
-from xlmr_transfer.corpora.loading import open_corpora
-from xlmr_transfer.corpora.settings import ReadOptions
-from xlmr_transfer.evaluation.models import evaluate
+from measuring import in_own_process
+
 from xlmr_transfer.files import read_json, write_json
-from xlmr_transfer.processes import tune_process
-from xlmr_transfer.scoring.results import Results
+
+ROOT = Path(__file__).parents[1]
+OUTPUT = ROOT / "results" / "masakhaner.json"
 
 
-def main(folder: Path, output: Path) -> None:
-    settings, tagger = Results.load(folder / "results.json").settings, Tagger.from_pretrained(folder / "best")
-    results = read_json(output) if output.exists() else {}
-    f1 = results.setdefault(f"seed {settings['seed']}", {})
-    for corpus in open_corpora(settings["tests"], ReadOptions(types=settings["types"])):
-        if corpus.name.lang not in f1:
-            f1[corpus.name.lang] = round(100 * evaluate(tagger, [corpus], settings["types"])["f1"], 2)
-            write_json(output, results)
-    f1["mean"] = round(fmean(score for lang, score in f1.items() if lang != "mean"), 2)
-    write_json(output, results)
+def run_recipe(folder: Path, seed: str) -> dict[str, int]:
+    flags = ["--overwrite", "--output-dir", folder, "--seed", seed]
+    _, status, usage = os.wait4(subprocess.Popen([sys.executable, ROOT / "recipes/masakhaner.py", *flags]).pid, 0)
+    if status:
+        sys.exit(f"the recipe failed with seed {seed}")
+    return {"cpu_minutes": round((usage.ru_utime + usage.ru_stime) / 60), "peak_mb": usage.ru_maxrss // 1024}
+
+
+def whole_test_sets(folder: Path) -> dict[str, float]:
+    """It imports here, so that the process which starts the recipe stays small: `ru_maxrss` is inherited."""
+    from xlmr_transfer.processes import tune_process
+
+    tune_process()
+    from xlmr_transfer import Tagger
+    from xlmr_transfer.corpora.loading import open_corpora
+    from xlmr_transfer.corpora.settings import ReadOptions
+    from xlmr_transfer.evaluation.models import evaluate
+
+    settings, tagger = read_json(folder / "results.json")["settings"], Tagger.from_pretrained(folder / "best")
+    corpora = open_corpora(settings["tests"], ReadOptions(types=settings["types"]))
+    f1 = {corpus.name.lang: 100 * evaluate(tagger, [corpus], settings["types"])["f1"] for corpus in corpora}
+    return {lang: round(score, 2) for lang, score in (f1 | {"mean": fmean(f1.values())}).items()}
+
+
+def main(folder: Path, seeds: list[str]) -> None:
+    results = read_json(OUTPUT) if OUTPUT.exists() else {}
+    for seed in seeds:
+        if (name := f"seed {seed}") not in results:
+            results[name] = run_recipe(folder, seed) | {"f1": in_own_process(whole_test_sets, folder)}
+            shutil.copyfile(folder / "results.json", OUTPUT.with_stem(f"masakhaner_seed{seed}"))
+            write_json(OUTPUT, results)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / "results" / "masakhaner.json")
-    arguments = parser.parse_args()
-    tune_process()
-    for run in arguments.folders:
-        main(run, arguments.output)
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -21,10 +21,9 @@ results: install
 
 results/slavic_best_seed%.json:
 	$(call RECIPE,slavic_best) --seed $* && $(KEEP)
-results/masakhaner_seed%.json:
-	$(call RECIPE,masakhaner) --seed $* && $(KEEP)
-results/masakhaner.json: | $(SEEDS:%=results/masakhaner_seed%.json)
-	rm -f $@ && $(BIN)/python benchmarks/masakhaner.py $(SEEDS:%=$(RUNS)/masakhaner_seed%)
+results/masakhaner_seed%.json: results/masakhaner.json ;
+results/masakhaner.json:
+	rm -rf $@ $(RUN) && $(BIN)/python benchmarks/masakhaner.py $(RUN) $(SEEDS)
 results/masakhaner_wechsel.json:
 	$(call RECIPE,masakhaner) --methods wechsel && $(KEEP)
 
@@ -52,7 +51,7 @@ results/cognates.json:
 	$(call BENCHMARK,cognates)
 
 results/project_xlmr.json:
-	$(call QUICK,project_xlmr) && $(KEEP)
+	$(call QUICK,project_xlmr) --parallel-sentences 1000 && $(KEEP)
 results/project_bilstm.json:
 	$(call QUICK,project_bilstm) && $(KEEP)
 results/project_sl_ntrex.json:
@@ -77,9 +76,10 @@ results/training_f1.json:
 results/slavic_small.json: | results/slavic_best_seed0.json
 	$(STUDENT) && cp $(RUN)/distillation.json $@
 results/slavic_small_one_layer.json: | results/slavic_best_seed0.json
-	$(STUDENT) --layers 1 --epochs 1 && cp $(RUN)/distillation.json $@
+	$(STUDENT) --layers 1 --epochs 1 --batch-pieces 2048 && cp $(RUN)/distillation.json $@
 results/tagging.json: | results/slavic_small.json results/slavic_small_one_layer.json
-	$(ONE_THREAD) $(call BENCHMARK,tagging,$(TEACHER) $(RUNS)/slavic_small $(RUNS)/slavic_small_one_layer)
+	rm -rf $(RUN) && $(BIN)/xlmr-transfer export $(TEACHER) -o $(RUN)
+	$(ONE_THREAD) $(call BENCHMARK,tagging,$(TEACHER) $(RUN) $(RUNS)/slavic_small $(RUNS)/slavic_small_one_layer)
 results/records.json:
 	$(ONE_THREAD) $(call BENCHMARK,records)
 results/scoring.json:

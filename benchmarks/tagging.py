@@ -3,7 +3,7 @@
 Times are CPU seconds on one thread. In Python they are of a loaded model; as a program, from its start to its end.
 It needs `natasha`, and spaCy's `xx_ent_wiki_sm`. The plot of F1 against speed goes to docs/.
 
-XLMR_TRANSFER_DATA=DIR OMP_NUM_THREADS=1 python benchmarks/tagging.py TEACHER STUDENT... > results/tagging.json
+XLMR_TRANSFER_DATA=DIR OMP_NUM_THREADS=1 python benchmarks/tagging.py TEACHER EXPORT STUDENT... > results/tagging.json
 """
 
 import json
@@ -26,6 +26,7 @@ from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.corpora.settings import ReadOptions
 from xlmr_transfer.hub.model_files import megabytes, read_config
 from xlmr_transfer.processes import tune_process
+from xlmr_transfer.settings import Precision
 from xlmr_transfer.text.spans import to_characters
 from xlmr_transfer.text.words import join_words, spaces_before
 
@@ -42,8 +43,8 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"""
 Tag = Callable[[list[str]], list[list[tuple[int, int, str]]]]
 
 
-def ours(model: str) -> Tag:
-    tagger = Tagger.from_pretrained(model)
+def ours(model: str, precision: Precision = "auto") -> Tag:
+    tagger = Tagger.from_pretrained(model, precision=precision)
     return lambda texts: [[(e["start"], e["end"], e["type"]) for e in found] for found in tagger.tag(texts)]
 
 
@@ -83,7 +84,7 @@ def as_a_program(arguments: list[str], texts: list[str]) -> dict[str, float]:
 def plot(report: dict[str, dict]) -> None:
     axes = Figure(figsize=(6.5, 3.8), layout="constrained").subplots()
     for name, row in report.items():
-        if "f1" in row:
+        if "f1" in row and not name.startswith("teacher, "):
             point = row["words_per_second"], row["f1"]["uner"]
             axes.scatter(*point, color="tab:blue" if "megabytes" in row else "tab:gray")
             axes.annotate(name, point, xytext=(0, 7), textcoords="offset points", ha="center")
@@ -92,17 +93,19 @@ def plot(report: dict[str, dict]) -> None:
     axes.figure.savefig(PLOT, dpi=110)
 
 
-def main(teacher: str, *students: str) -> None:
+def main(teacher: str, export: str, *students: str) -> None:
     news, *scored = open_corpora(["slavicner:ru", "wikiner-gold:ru", "uner:ru"], ReadOptions(types=TYPES))
     # Each case has text of its own, since our tagger remembers the words that it has split.
     rows = sample(news.split("validation"), 2 * TIMED_WORDS, seed=0)
     lines, document = [row.text for row in rows[::2]], " ".join(row.text for row in rows[1::2])
     cases = {"sentence": [SHORT], "file": lines, "document": [document]}
-    models = {"teacher": teacher} | {f"student of {read_config(s)['num_hidden_layers']}": s for s in students}
+    models = {"teacher": teacher, "teacher, int8": export}
+    models |= {f"student of {read_config(student)['num_hidden_layers']}": student for student in students}
+    taggers = {name: ours(model) for name, model in models.items()} | {"teacher, float32": ours(teacher, "float32")}
     programs = {name: ["-m", "xlmr_transfer", "tag", model] for name, model in models.items()}
     programs["pipeline"] = ["-c", PIPELINE_PROGRAM, teacher]
     report: dict[str, dict] = {}
-    for name, tag in ({name: ours(model) for name, model in models.items()} | peers(teacher)).items():
+    for name, tag in (taggers | peers(teacher)).items():
         tag(["Москва"])
         row = report[name] = {"python": {case: seconds(tag, texts) for case, texts in cases.items()}}
         row["words_per_second"] = round(count_words(rows[::2]) / row["python"]["file"])

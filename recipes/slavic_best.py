@@ -4,8 +4,11 @@ from xlmr_transfer import TransferConfig
 from xlmr_transfer.cli.recipes import run_recipe
 
 settings = TransferConfig(
-    # News in six languages, and Wikipedia text for breadth.
-    donors=["slavicner:bg,cs,pl,ru,sl,uk", "wikineural:pl,ru@validation", "wikigold:en@all"],
+    donors=[
+        "slavicner:bg,cs,pl,ru,sl,uk",  # news
+        *["wikineural:pl,ru@validation", "wikigold:en@all"],  # Wikipedia
+        *["lang-uk:uk", "cnec:cs", "ssj500k:sl"],  # many genres
+    ],
     recipients=["be"],
     types=["PER", "LOC", "ORG"],
     # Budgets for a CPU, spent on new text and not on repeats. With a GPU, raise them all.
@@ -13,7 +16,7 @@ settings = TransferConfig(
     donor_epochs=1,
     development_words=4_000,
     test_words=4_000,
-    development=["slavicner:bg,cs,ru,sl,uk", "uner:ru"],
+    development=["slavicner:bg,cs,ru,sl,uk", "uner:ru", "lang-uk:uk", "cnec:cs", "ssj500k:sl"],
     tests=[
         "wikiner-gold:bg,cs,ru,sl,uk,be",
         "slavicner:bg,cs,ru,sl,uk",

@@ -7,16 +7,13 @@ settings = DistilConfig(
     model="runs/slavic_best/best",
     # Only the text of these corpora is read. Belarusian comes from NTREX.
     unlabelled=[
-        "slavicner:bg,cs,pl,ru,sl,uk",
-        "wikineural:pl,ru@all",
-        "lang-uk:uk",
-        "nerel:ru",
-        "ntrex:be,bg,cs,pl,ru,sl,uk",
+        *["slavicner:bg,cs,pl,ru,sl,uk", "nerel:ru", "wmt-news:cs,ru", "ntrex:be,bg,cs,pl,ru,sl,uk"],  # news
+        *["wikineural:pl,ru@validation", "wikineural:pl,ru@test"],  # Wikipedia
+        *["lang-uk:uk", "cnec:cs", "ssj500k:sl"],  # many genres
     ],
     # Budgets for a CPU. With a GPU, raise them all.
-    unlabelled_words=70_000,
+    unlabelled_words=60_000,
     epochs=2,
-    batch_pieces=2048,
     development_words=4_000,
     test_words=4_000,
     development=["slavicner:bg,cs,ru,sl,uk", "uner:ru"],

@@ -19,7 +19,7 @@ def _slavic(test: str, lang: str) -> list[float]:
 
 
 def _african(lang: str) -> list[float]:
-    return [row[lang] for row in result("masakhaner").values()]
+    return [row["f1"][lang] for row in result("masakhaner").values()]
 
 
 def headlines() -> Rows:
@@ -58,6 +58,7 @@ def students() -> Rows:
 def african() -> Rows:
     yield ["Entity F1, whole test sets", *AFRICAN, "mean"]
     yield ["ours", *tenths(*(fmean(_african(lang)) for lang in AFRICAN)), over_seeds(_african("mean"))]
+    yield from ([f"ours, {seed}", *tenths(*row["f1"].values())] for seed, row in result("masakhaner").items())
     yield ["published: zero-shot mDeBERTa-v3", *tenths(71.7, 59.3, 79.5, 35.2, 87.7, 24.0, 36.0, 43.9, 54.7)]
     yield ["published: T-Projection", *tenths(72.7, 71.4, 77.2, 74.9, 84.5, 72.3, 42.7, 66.7, 70.3)]
 
@@ -68,6 +69,18 @@ def african_ladder() -> Rows:
         scores, is_first = [rung["scores"]["masakhaner"] for rung in rungs], not rungs[0]["against"]
         gain = "" if is_first else over_seeds((100 * row["difference"]["value"] for row in scores), "+")
         yield ["+ " * (not is_first) + rungs[0]["step"], over_seeds(100 * row["f1"] for row in scores), gain]
+
+
+def african_cost() -> Rows:
+    yield ["Run", "CPU minutes", "Peak MB"]
+    yield from ([seed, str(row["cpu_minutes"]), f"{row['peak_mb']:,}"] for seed, row in result("masakhaner").items())
+
+
+def african_surgery() -> Rows:
+    (table,) = result("masakhaner_wechsel")["tests"].values()
+    yield ["XLM-R", *table]
+    for arm, name in {"control": "the donors alone", "wechsel": "+ M2"}.items():
+        yield [name, *(f1(row[arm]) for row in table.values())]
 
 
 def labelling_curve() -> Rows:
