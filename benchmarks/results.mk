@@ -51,7 +51,7 @@ results/cognates.json:
 	$(call BENCHMARK,cognates)
 
 results/project_xlmr.json:
-	$(call QUICK,project_xlmr) --parallel-sentences 1000 && $(KEEP)
+	$(call QUICK,project_xlmr) --parallel-sentences 500 --source-words 5000 && $(KEEP)
 results/project_bilstm.json:
 	$(call QUICK,project_bilstm) && $(KEEP)
 results/project_sl_ntrex.json:

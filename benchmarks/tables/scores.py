@@ -71,6 +71,16 @@ def african_ladder() -> Rows:
         yield ["+ " * (not is_first) + rungs[0]["step"], over_seeds(100 * row["f1"] for row in scores), gain]
 
 
+def choice_without_labels() -> Rows:
+    yield ["Mean F1", "`best/`", "The best arm for each language"]
+    for name, runs in {"the eight, over the seeds": seeds("masakhaner"), "Czech": [result("project_xlmr")]}.items():
+        tables = [(run["best"], table) for run in runs for table in run["tests"].values()]
+        rows = [(best, arms) for best, table in tables for lang, arms in table.items() if lang != "mean"]
+        chosen = fmean(arms[best]["f1"] for best, arms in rows)
+        highest = fmean(max(scores["f1"] for scores in arms.values()) for _, arms in rows)
+        yield [name, *tenths(100 * chosen, 100 * highest)]
+
+
 def african_cost() -> Rows:
     yield ["Run", "CPU minutes", "Peak MB"]
     yield from ([seed, str(row["cpu_minutes"]), f"{row['peak_mb']:,}"] for seed, row in result("masakhaner").items())
