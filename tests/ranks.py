@@ -41,7 +41,7 @@ def train_and_tag(encoder, folder):
         network.save(model := folder / "model")
         wait_for_everyone()
         (text := folder / f"text-{rank}.txt").write_text("\n".join(row.text for row in SENTENCES[:5]))
-        main(["tag", str(model), str(text), "-o", str(folder / f"tagged-{rank}.jsonl")])
+        main(["tag", str(model), str(text), "--precision", "float32", "-o", str(folder / f"tagged-{rank}.jsonl")])
         words = pa.chunked_array([[row.tokens for row in SENTENCES[:5]]])
         with patch.object(neural, "reading_batch", return_value=1):
             aligner = neural.NeuralAligner(encoder, precision="float32")
