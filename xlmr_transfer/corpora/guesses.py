@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby
 from statistics import fmean
 
 import numpy as np
 
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.text.capitals import from_first_capital, is_lower_case
-from xlmr_transfer.text.spans import Span
+from xlmr_transfer.text.spans import Span, runs
 
 _SAY_OF_OTHER_MENTIONS = 0.8
 _SURE = 0.5  # the least probability of any word's type, in a sentence that is kept
@@ -49,8 +48,6 @@ def _pooled(sentences: Sequence[Sentence], types: Sequence[str]) -> Iterator[np.
 def _spans(row: Sentence, ballots: np.ndarray, types: Sequence[str], names: Collection[str]) -> list[Span]:
     """Runs of one type, broken where the model itself began an entity straight after another."""
     breaks = {span.start for span in row.spans} & {span.end for span in row.spans}
-    keys = list(zip(ballots.argmax(axis=1), accumulate(at in breaks for at in range(len(ballots))), strict=True))
-    runs = ((label, list(places)) for (label, _), places in groupby(range(len(keys)), keys.__getitem__))
-    spans = [Span(places[0], places[-1] + 1, types[label - 1]) for label, places in runs if label]
+    spans = runs(ballots.argmax(axis=1).tolist(), types, breaks)
     trimmed = from_first_capital((span for span in spans if span.type in names), row.tokens)
     return sorted(trimmed + [span for span in spans if span.type not in names])

@@ -1,7 +1,7 @@
 """From the elected type of each word to spans. The paper stops at runs of one type; the source spans say more."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,12 +11,6 @@ from xlmr_transfer.text.spans import Span
 
 _WIDEST_GAP = 2
 _SAY_OF_A_PREFIX = 0.2
-
-
-def runs(elected: Sequence[int], types: Sequence[str]) -> list[Span]:
-    """The paper's IO reading: each run of one type is an entity. Class 0 is O."""
-    groups = ((label, list(words)) for label, words in groupby(range(len(elected)), elected.__getitem__))
-    return [Span(words[0], words[-1] + 1, types[label - 1]) for label, words in groups if label]
 
 
 def without_prefixes(ballots: np.ndarray, words: Sequence[str]) -> np.ndarray:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlmr_transfer.corpora.rows import Sentence
-from xlmr_transfer.projection.repair import repaired, runs, without_prefixes
+from xlmr_transfer.projection.repair import repaired, without_prefixes
 from xlmr_transfer.projection.voting import Weights, Witness, coverage, normalised, vote
-from xlmr_transfer.text.spans import OUTSIDE
+from xlmr_transfer.text.spans import OUTSIDE, runs
 
 
 def project_sentence(

@@ -1,7 +1,7 @@
 """Spans, and the tag schemes that spell them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 OUTSIDE = "O"
@@ -96,3 +96,14 @@ def to_words(span: Span, offsets: Offsets) -> Span:
     """The words that a span of characters touches. It is empty if they touch none."""
     start = bisect_right(offsets, span.start, key=lambda word: word[1])
     return span._replace(start=start, end=max(start, bisect_left(offsets, span.end, key=lambda word: word[0])))
+
+
+def runs(elected: Sequence[int], types: Sequence[str], breaks: Container[int] = ()) -> list[Span]:
+    """The IO reading: each run of one type is an entity, and another begins at each of `breaks`. Class 0 is O."""
+    spans: list[Span] = []
+    for place, label in enumerate(elected):
+        if label and place and elected[place - 1] == label and place not in breaks:
+            spans[-1] = spans[-1]._replace(end=place + 1)
+        elif label:
+            spans.append(Span(place, place + 1, types[label - 1]))
+    return spans
