@@ -94,9 +94,8 @@ def test_two_processes_train_and_tag_as_one_does(tmp_path):
 
     assert all(recall > 0 for _, _, recall in alone["scores"].values())
     expected = alone | {"processes": 2, "losses": pytest.approx(alone["losses"], abs=1e-5)}
-    expected["trained"] = pytest.approx(alone["trained"], abs=1e-2)  # rounding grows over 200 updates
-    for found in on_processes(2, encoder, two):
-        assert found == expected
+    expected["trained"] = pytest.approx(alone["trained"], abs=5e-3)  # rounding grows over 200 updates
+    assert on_processes(2, encoder, two) == [expected, expected]
     assert [path.read_text() for path in two.glob("tagged-*")] == [(one / "tagged-0.jsonl").read_text()]
     # Adam's moments too: its steps alone would hide gradients of the wrong scale.
     torch.testing.assert_close(*(load_file(run / "checkpoint.safetensors") for run in (one, two)), atol=1e-5, rtol=1e-4)
