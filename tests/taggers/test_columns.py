@@ -11,6 +11,7 @@ from datasets.fingerprint import Hasher
 
 from tests.promises.stored import MODELS
 from xlmr_transfer import Tagger, UserError
+from xlmr_transfer.taggers import columns
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests" / "promises" / "version_1"
@@ -64,6 +65,13 @@ def test_a_data_set_gains_a_column_even_if_its_first_batch_has_no_entities(tagge
     assert list(tagger.tag(rows.to_iterable_dataset(), column="body")) == expected
     with pytest.raises(UserError, match="one of body, entities"):
         tagger.tag(rows)
+
+
+def test_a_model_on_a_gpu_forks_no_workers(tagger, monkeypatch):
+    rows, tagged = Dataset.from_dict({"text": TEXTS}), []
+    tagger.backend.is_on_cpu = False
+    monkeypatch.setattr(columns, "_tag_batch", lambda texts, tag: tagged.extend(texts) or {"entities": tag(texts)})
+    assert tagger.tag(rows, num_proc=2)["entities"] == tagger.tag(TEXTS) and tagged == TEXTS
 
 
 def test_a_data_set_is_tagged_once_for_each_model(tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ class Backend(ABC):
     width: int  # the most pieces in a window
     batch_pieces = 1024  # as many as fill a CPU's cache
     calibration: Sequence[float] = UNCALIBRATED
+    is_on_cpu = True
 
     @abstractmethod
     def split(self, sentences: Sequence[Words]) -> list[WordPieces]:

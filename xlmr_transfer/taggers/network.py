@@ -32,6 +32,7 @@ class Network(torch.nn.Module, Backend):
         self.model, self.tokenizer, self.batch_pieces = model.to(device()), tokenizer, reading_batch()
         self.labels = [label for _, label in sorted(model.config.id2label.items())]
         self.calibration = getattr(model.config, CALIBRATION_KEY, UNCALIBRATED)
+        self.is_on_cpu = device().type == "cpu"
         self.eval()
 
     @abstractmethod

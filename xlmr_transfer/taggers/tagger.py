@@ -235,7 +235,7 @@ class Tagger:
             text: A string of any length, a list of strings, or a `Dataset`, `DatasetDict` or `IterableDataset`.
                 The offsets count characters. In a list or a data set, a missing text has no entities.
             column: The data set's column of texts. By default it is `text`.
-            options: For the data set's `map`, such as `num_proc`.
+            options: For the data set's `map`, such as `num_proc`. On a GPU, one process does all the work.
 
         Returns:
             For a string its entities, and for a list those of each string. A data set gains the column `entities`,
@@ -249,6 +249,8 @@ class Tagger:
         if hasattr(text, "column_names") and hasattr(text, "map"):
             from xlmr_transfer.taggers.columns import with_entities
 
+            if not self.backend.is_on_cpu:  # a forked worker cannot use a GPU
+                options.pop("num_proc", None)
             return with_entities(text, column or "text", self.tag, **options)
         if column or options or text is None:
             raise TypeError("`tag` takes a string, a list of strings, or a Dataset with its column and options")
