@@ -31,8 +31,9 @@ def test_the_launchers_single_thread_is_undone_but_a_users_choice_is_not(environ
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16", "float16"])
 def test_products_are_in_the_chosen_precision(precision):
+    square = torch.eye(2, device=devices.device())
     with autocast(precision):
-        assert (torch.eye(2) @ torch.eye(2)).dtype == getattr(torch, precision)
+        assert (square @ square).dtype == getattr(torch, precision)
 
 
 @pytest.mark.parametrize(("asked", "precision"), [("bf16", "bfloat16"), ("fp16", "float16")])

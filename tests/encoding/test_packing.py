@@ -31,7 +31,7 @@ def test_packed_logits_equal_unpacked_ones_and_stock_calls_still_work(model_type
 
 @torch.no_grad()
 def test_reading_shows_the_layers_few_lengths_since_a_kernel_is_kept_for_each():
-    model, lengths = lookup_network().model, set()
+    model, lengths = lookup_network().model.cpu(), set()
     run_packed(model, [[5]])
     model.classifier.register_forward_pre_hook(lambda _, inputs: lengths.add(inputs[0].shape[1]))
     assert [len(run_packed(model, [[5] * length])) for length in range(1, 65)] == list(range(1, 65))

@@ -14,6 +14,7 @@ from huggingface_hub import ModelCard
 from tests.hub_stand_in import standing_in
 from xlmr_transfer import Tagger, UserError
 from xlmr_transfer.corpora.readers.starter import read_starter
+from xlmr_transfer.devices import device
 from xlmr_transfer.experiments.chain.stages import Stages
 from xlmr_transfer.experiments.methods.shared.bilstm_plan import bilstm
 from xlmr_transfer.experiments.runs.bilstm_baseline import bilstm_baseline
@@ -124,7 +125,8 @@ def test_two_processes_make_the_model_that_one_does(tmp_path):
         for rank in ranks:
             rank.kill()
     assert len(list((tmp_path / "two").glob("train-*"))) == 1
-    torch.testing.assert_close(*(train_without_dropout(tmp_path / name) for name in ("one", "two")))
+    one, two = (train_without_dropout(tmp_path / name) for name in ("one", "two"))
+    torch.testing.assert_close(one, two, **{} if device().type == "cpu" else {"atol": 1e-3, "rtol": 0})
 
 
 if __name__ == "__main__":

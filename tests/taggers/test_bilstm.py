@@ -41,7 +41,7 @@ def test_sentences_that_share_a_row_have_the_outputs_and_gradients_of_a_stock_ls
     text, model = [TEXT[0][:2], TEXT[1] + TEXT[2], TEXT[3][:1], TEXT[4][:3], TEXT[5]], network.model
 
     def alone(words):
-        states = model.embeddings(torch.tensor([WORDS.index(word) for word in words]))
+        states = model.embeddings(torch.tensor([WORDS.index(word) for word in words], device=model.device))
         for layer in model.layers:
             states = layer(states)[0]
         return model.classifier(states)
@@ -87,7 +87,7 @@ def test_it_learns_its_sentences_with_frozen_vectors(optimizer, rate, tmp_path):
     settings = TrainingSettings(150, rate, rate, optimizer=optimizer)
     loop.train(network, SENTENCES[:3], settings, tmp_path / "checkpoint")
     assert Tagger(network).tag_words(TEXT[:3]) == [row.tags for row in SENTENCES[:3]]
-    assert torch.equal(network.model.embeddings.weight.cpu(), fresh().model.embeddings.weight)
+    assert torch.equal(network.model.embeddings.weight, fresh().model.embeddings.weight)
 
 
 @pytest.mark.parametrize("optimizer", ["adamw", "sgd"])
@@ -118,7 +118,8 @@ def test_it_reloads_with_the_same_outputs_for_known_and_unknown_words(train_embe
     table = load_file(folder / "model.safetensors")["embeddings.weight"]
     assert table.dtype == (torch.float32 if train_embeddings else torch.float16)
     text = [TEXT[0] + [f"{word}ami" for word in TEXT[1]]]
-    assert (Tagger.from_pretrained(folder).probabilities(text)[0] == Tagger(network).probabilities(text)[0]).all()
+    reloaded = Tagger.from_pretrained(folder, precision="float32")
+    assert (reloaded.probabilities(text)[0] == Tagger(network).probabilities(text)[0]).all()
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])

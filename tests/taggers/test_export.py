@@ -28,7 +28,7 @@ def exact(tiny_run, tmp_path_factory):
 
 
 def test_a_cut_export_is_smaller_and_reads_its_language_as_before(tiny_run, exact):
-    before, after = Tagger.from_pretrained(tiny_run.best), Tagger.from_pretrained(exact)
+    before, after = Tagger.from_pretrained(tiny_run.best, precision="float32"), Tagger.from_pretrained(exact)
     assert (
         after.backend.splitter.tokenizer.get_vocab_size()
         == read_config(exact)["vocab_size"]

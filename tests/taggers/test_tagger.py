@@ -124,7 +124,7 @@ def test_what_is_saved_tokenizes_and_tags_the_same(tagger, tmp_path):
     text = "Anna  Kowalska w «Kraków».\u00a0Warszawa <pad>"
     tagger.save_pretrained(tmp_path)
     assert AutoTokenizer.from_pretrained(tmp_path)(text).input_ids == tagger.backend.tokenizer(text).input_ids
-    assert Tagger.from_pretrained(tmp_path).tag(text) == tagger.tag(text) != []
+    assert Tagger.from_pretrained(tmp_path, precision="float32").tag(text) == tagger.tag(text) != []
 
 
 def test_an_encoder_with_no_head_is_refused(tiny_encoder):

@@ -63,7 +63,7 @@ def test_a_run_broken_inside_an_epoch_resumes_to_the_same_weights(fresh, train_e
 def test_only_the_embeddings_are_frozen_and_only_by_default(fresh, changes, frozen, tmp_path):
     network, before = fresh(), fresh().state_dict()
     loop.train(network, SENTENCES, replace(SETTINGS, **changes), tmp_path / "checkpoint")
-    assert [name for name, weight in network.named_parameters() if torch.equal(weight.cpu(), before[name])] == frozen
+    assert [name for name, weight in network.named_parameters() if torch.equal(weight, before[name])] == frozen
 
 
 def test_a_loss_that_is_not_a_number_stops_the_run_before_it_is_saved(fresh, tmp_path, monkeypatch):
