@@ -52,14 +52,15 @@ def train(
         progress(title, total=len(plan), initial=len(losses), unit="step") as bar,
     ):
         model, optimizer = accelerator.prepare(network, optimizer)
+        learning = [weight for weight in model.parameters() if weight.requires_grad]  # a card waits for each such walk
         for step in range(len(losses), len(plan)):
             mine = [examples[index] for index in plan[step][accelerator.process_index :: accelerator.num_processes]]
             for scale in loss_scales(network.precision):
                 torch.manual_seed(step_seed(settings.seed, step, accelerator.process_index))
                 loss = _summed_loss(model, mine, examples[0]) / sum(lengths[index] for index in plan[step])
                 accelerator.backward(loss * scale * accelerator.num_processes)  # the processes' gradients are averaged
-                _unscale(model, scale)
-                if math.isfinite(accelerator.clip_grad_norm_(model.parameters(), _MAX_GRADIENT_NORM)):
+                _unscale(learning, scale)
+                if math.isfinite(accelerator.clip_grad_norm_(learning, _MAX_GRADIENT_NORM)):
                     break
                 optimizer.zero_grad()
             else:
@@ -95,8 +96,8 @@ def _make_optimizer(network: Network, settings: TrainingSettings) -> torch.optim
     return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
 
 
-def _unscale(model: torch.nn.Module, scale: int) -> None:
-    for weight in model.parameters():
+def _unscale(weights: Sequence[torch.Tensor], scale: int) -> None:
+    for weight in weights:
         if scale != 1 and weight.grad is not None:
             weight.grad /= scale
 
