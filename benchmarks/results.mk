@@ -1,5 +1,6 @@
 # The command behind each file of results/. `make results` makes them all again, which takes days on a CPU, and
-# `make -B results/NAME.json` one. Runs resume in $(RUNS). A benchmark's docstring names the peers that it needs.
+# `make -B results/NAME.json` one; gpu.json, which needs a card, is made only so. Runs resume in $(RUNS).
+# A benchmark's docstring names the peers that it needs.
 RUNS ?= runs
 SEEDS := 0 1 2
 RUN = $(RUNS)/$(basename $(@F))
@@ -16,7 +17,7 @@ FEW := --parallel-sentences 1000 --test-words 10000
 .DELETE_ON_ERROR:
 
 results: install
-	$(MAKE) --always-make $$(git ls-files results)
+	$(MAKE) --always-make $$(git ls-files results ':!results/gpu.json')
 	$(BIN)/python -m benchmarks.tables
 
 results/slavic_best_seed%.json:
@@ -70,9 +71,11 @@ results/alignment_scaling.json:
 	$(call BENCHMARK,alignment_scaling)
 
 results/training.json:
-	$(call BENCHMARK,training)
+	$(ONE_THREAD) $(call BENCHMARK,training)
 results/training_f1.json:
-	$(call BENCHMARK,training,--words 24000 --batches 8 --f1 $(SEEDS))
+	$(ONE_THREAD) $(call BENCHMARK,training_f1,$(SEEDS))
+results/gpu.json:
+	$(call BENCHMARK,gpu)
 results/slavic_small.json: | results/slavic_best_seed0.json
 	$(STUDENT) && cp $(RUN)/distillation.json $@
 results/slavic_small_one_layer.json: | results/slavic_best_seed0.json

@@ -20,6 +20,30 @@ def training_scores() -> Rows:
     yield from ([name.replace("-", " `Trainer`, batch "), *tenths(*f1, fmean(f1))] for name, f1 in runs.items())
 
 
+def _contender(name: str) -> str:
+    return "ours, no layer frozen" if name == "ours-unfrozen" else name.replace("-", " `Trainer`, batch ")
+
+
+def _beside_trainers(runs: dict[str, dict[str, int]]) -> Rows:
+    for name, run in runs.items():
+        ratio = "" if name.startswith("ours") else f"{runs['ours']['words_per_second'] / run['words_per_second']:.1f}"
+        yield [_contender(name), f"{run['words_per_second']:,}", f"{run['peak_mb']:,}", ratio]
+
+
+def gpu_training() -> Rows:
+    yield ["Words", "", "Words a second", "Peak MB on the card", "Ours, times as fast"]
+    for words, runs in result("gpu")["training"].items():
+        yield from ([f"{int(words):,}", *row] for row in _beside_trainers(runs))
+
+
+def gpu_tagging() -> Rows:
+    report, cases = result("gpu")["tagging"], ["sentence", "small", "large"]
+    words = report.pop("words")
+    yield ["Milliseconds", *(f"{words[case]:,} words" for case in cases)]
+    for name, seconds in report.items():
+        yield [name.replace("-", ", batch "), *(f"{1000 * seconds[case]:,.0f}" for case in cases)]
+
+
 def tagging_speed() -> Rows:
     report = result("tagging")
     yield ["", "Words a second", "Times the pipeline", "F1, W", "F1, Universal NER", "MB on disk"]

@@ -37,7 +37,7 @@ def saved(tmp_path):
 
 
 def test_sentences_that_share_a_row_have_the_outputs_and_gradients_of_a_stock_lstm():
-    network = fresh(case_feature=False, **NO_DROPOUT)
+    network = fresh(case_feature=False, **NO_DROPOUT).train()
     text, model = [TEXT[0][:2], TEXT[1] + TEXT[2], TEXT[3][:1], TEXT[4][:3], TEXT[5]], network.model
 
     def alone(words):
