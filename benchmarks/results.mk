@@ -42,6 +42,8 @@ results/suggestion.json:
 	    --output-dir $(RUNS)/minilm-en
 	rm -f $@ && $(BIN)/python benchmarks/suggestion.py $(RUNS)/minilm-en/best
 
+results/embedding_paper.json:
+	$(call BENCHMARK,embedding_paper,$(RUN))
 results/surgery_pl.json:
 	$(call QUICK,surgery_study) --donors slavicner:pl && cp $(RUN)/pl/results.json $@
 results/surgery_ru.json:

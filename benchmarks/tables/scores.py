@@ -1,5 +1,6 @@
 """The tables of F1. Rows that name a paper hold its published figures."""
 
+from collections.abc import Iterator
 from statistics import fmean
 
 from benchmarks.tables.cells import Rows, bsnlp, difference, f1, over_seeds, result, seeds, tenths
@@ -136,6 +137,29 @@ def suggestion() -> Rows:
     points = {"none": "random, 0", "1,200 at random": "random, 1200", "1,200 by `suggest`": "doubt, 1200"}
     for name, point in (points | {"2,400 at random": "random, 2400"}).items():
         yield [name, *tenths(*(means[lang][f"{point} words"] for lang in languages))]
+
+
+def _as_the_paper_trains() -> Iterator[tuple[str, dict, str]]:
+    """Each row's title, run and arm."""
+    default, fasttext = result("embedding_paper").values()
+    arms = {"Polish alone": "donors", "control": "control", "baseline": "baseline", "M1": "cognates"}
+    yield from ((title, default, arm) for title, arm in (arms | {"M2": "wechsel-k5"}).items())
+    yield "M2, fastText vectors", fasttext, "wechsel-k5"
+
+
+def embedding_paper() -> Rows:
+    published = {"baseline": "79, 82", "cognates": "84.5, 84", "wechsel-k5": "85.5, 86"}
+    yield ["Entity F1", "W, sl", "W, uk", "W, from the control", "S", "S: BSNLP", "paper: W, S"]
+    for title, run, arm in _as_the_paper_trains():
+        (sl, uk, mean), news = (row[arm] for row in run["tests"][W].values()), run["tests"][S]["mean"][arm]
+        yield [title, f1(sl), f1(uk), difference(mean), f1(news), bsnlp(news), published.get(arm, "")]
+
+
+def by_pieces() -> Rows:
+    yield ["W, mean of sl and uk", "Entity F1", "Pieces that are right", "F1 of pieces, without O"]
+    for title, run, arm in _as_the_paper_trains():
+        means = (100 * fmean(row[kind] for row in run["pieces"][arm].values()) for kind in ("all", "without O"))
+        yield [title, f1(run["tests"][W]["mean"][arm]), *tenths(*means)]
 
 
 def _surgery(name: str, published: dict[str, str]) -> Rows:
