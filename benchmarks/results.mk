@@ -22,6 +22,8 @@ results: install
 
 results/slavic_best_seed%.json:
 	$(call RECIPE,slavic_best) --seed $* && $(KEEP)
+results/slavic_more_words.json:
+	$(call RECIPE,slavic_best) --donor-words 64000 --batch-pieces 768 && $(KEEP)
 results/masakhaner_seed%.json: results/masakhaner.json ;
 results/masakhaner.json:
 	rm -rf $@ $(RUN) && $(BIN)/python benchmarks/masakhaner.py $(RUN) $(SEEDS)

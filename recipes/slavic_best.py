@@ -11,7 +11,7 @@ settings = TransferConfig(
     ],
     recipients=["be"],
     types=["PER", "LOC", "ORG"],
-    # Budgets for a CPU, spent on new text and not on repeats. With a GPU, raise them all.
+    # Budgets for a CPU, spent on new text and not on repeats.
     donor_words=24_000,
     donor_epochs=1,
     development_words=4_000,

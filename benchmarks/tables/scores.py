@@ -48,6 +48,15 @@ def slavic_news() -> Rows:
     yield ["the embedding paper's best, of unstated variant and types", "86.4", "", ""]
 
 
+def slavic_budgets() -> Rows:
+    yield ["Run", "Words read", "Minutes of training", "Development", "W", "S"]
+    runs = {f"seed {run['settings']['seed']}": run for run in seeds("slavic_best")}
+    for name, run in (runs | {"seed 0, more words": result("slavic_more_words")}).items():
+        (stage,), on_tests = run["stages"], (f1(_of_best(run, test, "mean")) for test in (W, S))
+        development = tenths(100 * run["selection"][run["best"]])
+        yield [name, f"{stage['words']:,}", f"{stage['seconds'] / 60:.0f}", *development, *on_tests]
+
+
 def students() -> Rows:
     four, one = result("slavic_small"), result("slavic_small_one_layer")
     yield ["Entity F1", "Teacher", "Four layers", "One layer"]
