@@ -2,22 +2,7 @@
 
 from statistics import fmean
 
-from benchmarks.tables.cells import Rows, result, tenths
-
-
-def training_speed() -> Rows:
-    report = result("training")
-    yield ["", "Words a second", "Peak MB", "Ours, times as fast"]
-    for kind in ("ours", "stock", "tuned"):
-        name = max((name for name in report if name.startswith(kind)), key=lambda n: report[n]["words_per_second"])
-        ratio = "" if kind == "ours" else f"{report[f'ratio_to_{kind}']['words_per_second']:.1f}"
-        yield [name.replace("-", " `Trainer`, batch "), *(f"{value:,}" for value in report[name].values()), ratio]
-
-
-def training_scores() -> Rows:
-    runs = {name: [run["f1"] for run in rows] for name, rows in result("training_f1").items() if isinstance(rows, list)}
-    yield ["", *(f"Seed {seed}" for seed in range(len(runs["ours"]))), "Mean"]
-    yield from ([name.replace("-", " `Trainer`, batch "), *tenths(*f1, fmean(f1))] for name, f1 in runs.items())
+from benchmarks.tables.cells import Rows, over_seeds, result, tenths
 
 
 def _contender(name: str) -> str:
@@ -28,6 +13,19 @@ def _beside_trainers(runs: dict[str, dict[str, int]]) -> Rows:
     for name, run in runs.items():
         ratio = "" if name.startswith("ours") else f"{runs['ours']['words_per_second'] / run['words_per_second']:.1f}"
         yield [_contender(name), f"{run['words_per_second']:,}", f"{run['peak_mb']:,}", ratio]
+
+
+def training_speed() -> Rows:
+    yield ["", "Words a second", "Peak MB", "Ours, times as fast"]
+    yield from _beside_trainers(result("training")["training"])
+
+
+def time_to_f1() -> Rows:
+    yield ["", "Epochs", "Seconds", "Development F1", "By seed"]
+    for name, by_epochs in result("training_f1")["runs"].items():
+        for epochs, runs in by_epochs.items():
+            seconds, scores = fmean(run["seconds"] for run in runs), [run["f1"] for run in runs]
+            yield [_contender(name), epochs, f"{seconds:.0f}", over_seeds(scores), ", ".join(tenths(*scores))]
 
 
 def gpu_training() -> Rows:
