@@ -67,6 +67,9 @@ results/cheap_translation.json:
 	$(call QUICK,cheap_translation) $(FEW) && $(KEEP)
 results/bilstm_baseline.json:
 	$(call QUICK,bilstm_baseline) --control-epochs 2 && $(KEEP)
+results/projection_study.json:
+	$(call QUICK,projection_study) --targets cs --parallel ntrex bible-nt --source-words 5000 \
+	    --development slavicner:cs --tests bsnlp-2017:cs --test-words 24000 && cp $(RUN)/study.json $@
 results/projection_%.json:
 	$(call BENCHMARK,projection,$*)
 results/alignment.json:

@@ -15,7 +15,7 @@ settings = TransferConfig(
     # The text of the training files, without its labels.
     unlabelled=[f"masakhaner:{LANGUAGES}"],
     tests=[f"masakhaner:{LANGUAGES}"],
-    # Budgets for a CPU. With a GPU, raise them all.
+    # Budgets for a CPU.
     donor_words=15_000,
     donor_epochs=1,
     parallel_sentences=900,

@@ -11,7 +11,7 @@ settings = DistilConfig(
         *["wikineural:pl,ru@validation", "wikineural:pl,ru@test"],  # Wikipedia
         *["lang-uk:uk", "cnec:cs", "ssj500k:sl"],  # many genres
     ],
-    # Budgets for a CPU. With a GPU, raise them all.
+    # Budgets for a CPU.
     unlabelled_words=60_000,
     epochs=2,
     development_words=4_000,

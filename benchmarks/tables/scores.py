@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from benchmarks.tables.cells import Rows, bsnlp, difference, f1, over_seeds, result, seeds, tenths
+from xlmr_transfer.report.projection import table_2
 
 W, S = "W (wikiner-gold)", "S (slavicner)"
 AFRICAN = ["ha", "ig", "ny", "sn", "sw", "xh", "yo", "zu"]
@@ -218,6 +219,24 @@ def projection() -> Rows:
     ]:
         ((arms,),) = (table.values() for table in result(name)["tests"].values())
         yield [title, f1(arms[arm]), f1(arms["control"]), difference(arms[arm]), f"`{name}.json`"]
+
+
+def projection_study() -> Rows:
+    published = {"ntrex": "Europarl: 63.4, 69.9 (1)", "bible-nt": "Watchtower: 20.5, 22.0 (7)"}
+    header, *rows = ([text, *scores] for text, _, _, *scores in table_2(result("projection_study")))
+    yield [*header, "paper: n = 3, best (n)"]
+    yield from ([f"`{text}`", *scores, published[text]] for text, *scores in rows)
+
+
+def study_choices() -> Rows:
+    cases = result("projection_study")["cases"]
+    yield ["Development F1", *(f"`{case['parallel']}`" for case in cases)]
+    for title, points in {
+        "1, 2, 3 and more sources": lambda case: case["orders"][case["best_order"]],
+        "half the text, by coverage, confidence, chance": lambda case: [row[1] for row in case["selection"].values()],
+        "votes weighted by nothing, link, tagger, both": lambda case: case["weights"].values(),
+    }.items():
+        yield [title, *(", ".join(map(f1, points(case))) for case in cases)]
 
 
 def gold_through_links() -> Rows:
