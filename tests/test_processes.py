@@ -8,7 +8,7 @@ import torch
 from xlmr_transfer import UserError, devices
 from xlmr_transfer.cli.main import make_parser
 from xlmr_transfer.devices import autocast, own_accelerator, resolve_precision
-from xlmr_transfer.processes import thread_count
+from xlmr_transfer.processes import progress, thread_count
 
 LAUNCHED = {"ACCELERATE_MIXED_PRECISION": "no", "OMP_NUM_THREADS": "1"}
 
@@ -69,3 +69,24 @@ def test_a_tuned_process_forgets_old_kernels(call, compiled):
     environment["ONEDNN_VERBOSE"] = "profile_create"
     log = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
     assert log.stdout.count("create:cache_miss,cpu,eltwise") == compiled
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is torch's OpenMP that of GNU")
+@pytest.mark.parametrize(
+    ("asked", "spins"), [({}, 10_000), ({"GOMP_SPINCOUNT": "7"}, 7), ({"OMP_WAIT_POLICY": "PASSIVE"}, 0)]
+)
+def test_threads_soon_stop_spinning_unless_the_user_chose(asked, spins):
+    program = "from xlmr_transfer.processes import tune_process\ntune_process()\nimport torch"
+    environment = {name: value for name, value in os.environ.items() if "OMP_" not in name}
+    environment |= asked | {"OMP_DISPLAY_ENV": "verbose"}
+    log = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
+    assert f"GOMP_SPINCOUNT = '{spins}'" in log.stderr
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "leave", "is_shown"), [(True, False, True), (False, True, True), (False, False, False)]
+)
+def test_a_bar_that_would_be_wiped_stays_out_of_a_log(is_terminal, leave, is_shown, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    assert list(progress("reading", iterable=range(2), leave=leave)) == [0, 1]
+    assert bool(capsys.readouterr().err) == is_shown

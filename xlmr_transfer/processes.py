@@ -66,6 +66,9 @@ def tune_process() -> None:
     """Only for a program that owns its process, as the command line does, and before it loads torch."""
     if "OMP_NUM_THREADS" in os.environ:
         os.environ["OMP_NUM_THREADS"] = str(thread_count())
+    # OpenMP's threads would spin 300,000 times for one that another program keeps off its core, at every operation.
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     # oneDNN would keep 1,024 kernels, at a megabyte each. A step needs a few dozen, and the next has other shapes.
     for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(variable, "64")
@@ -77,10 +80,11 @@ def tune_process() -> None:
         ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)
 
 
-def progress(title: str | None, **options: Any) -> tqdm:
+def progress(title: str | None, *, leave: bool = True, **options: Any) -> tqdm:
     """A bar with the time left, on the main process only. No title, no bar."""
     hidden = not title or not is_main_process()
-    return tqdm(desc=title, disable=hidden, dynamic_ncols=True, mininterval=1, smoothing=0.05, **options)
+    disable = hidden or (False if leave else None)  # None spares a log, where a bar that is wiped leaves blank lines
+    return tqdm(desc=title, disable=disable, leave=leave, dynamic_ncols=True, mininterval=1, smoothing=0.05, **options)
 
 
 def share_work(work: Callable[[Job], Outcome], jobs: Sequence[Job], title: str | None) -> list[Outcome]:
