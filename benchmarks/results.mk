@@ -47,11 +47,10 @@ results/suggestion.json:
 results/embedding_paper.json:
 	$(call BENCHMARK,embedding_paper,$(RUN))
 results/surgery_pl.json:
-	$(call QUICK,surgery_study) --donors slavicner:pl && cp $(RUN)/pl/results.json $@
+	$(call QUICK,surgery_study) --donors slavicner:pl --methods baseline joint cognates wechsel-k5 guarded random \
+	    && cp $(RUN)/pl/results.json $@
 results/surgery_ru.json:
 	$(call QUICK,surgery_study) --donors slavicner:ru --methods cognates wechsel-k5 guarded && cp $(RUN)/ru/results.json $@
-results/joint_pl.json:
-	$(call QUICK,surgery_study) --donors slavicner:pl --methods joint && cp $(RUN)/pl/results.json $@
 results/cognates.json:
 	$(call BENCHMARK,cognates)
 

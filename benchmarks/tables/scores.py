@@ -181,19 +181,11 @@ def _surgery(name: str, published: dict[str, str]) -> Rows:
 
 
 def surgery_from_polish() -> Rows:
-    published = {"baseline": "78.7, 83.0", "cognates": "84.0, 84.4", "wechsel-k3": "84.7, 85.2"}
-    return _surgery("surgery_pl", published | {"wechsel-k5": "85.7, 86.4", "wechsel-k7": "84.0, 84.2"})
+    return _surgery("surgery_pl", {"baseline": "78.7, 83.0", "cognates": "84.0, 84.4", "wechsel-k5": "85.7, 86.4"})
 
 
 def surgery_from_russian() -> Rows:
     return _surgery("surgery_ru", {"cognates": "83.2, 83.6", "wechsel-k5": "84.3, 85.2"})
-
-
-def joint_from_polish() -> Rows:
-    yield ["Test", "In turn", "`joint`", "Difference"]
-    for test in (W, S):
-        means = result("joint_pl")["tests"][test]["mean"]
-        yield [test[0], f1(means["control"]), f1(means["joint"]), difference(means["joint"])]
 
 
 def cognates() -> Rows:
