@@ -31,7 +31,7 @@ results/masakhaner_wechsel.json:
 	$(call RECIPE,masakhaner) --methods wechsel && $(KEEP)
 
 results/labelling.json:
-	rm -f $@ && $(BIN)/python benchmarks/labelling.py $(RUNS)/labelling
+	rm -f $@ && $(BIN)/python benchmarks/labelling.py $(RUNS)/labelling --points default
 results/spelling.json: | results/slavic_best_seed0.json
 	$(call BENCHMARK,spelling,$(TEACHER))
 results/going_on.json:

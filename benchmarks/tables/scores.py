@@ -111,15 +111,6 @@ def labelling_curve() -> Rows:
         yield [f"{int(size):,}", *tenths(*curve[size].values())]
 
 
-def labelling_grid() -> Rows:
-    yield ["Sentences", "Default", "Passes × share of the rate"]
-    for size, points in sorted(result("labelling").items(), key=lambda item: int(item[0]))[1:]:
-        means = {point.replace("x", " × "): row["mean"] for point, row in points.items()}
-        default = means.pop("default")
-        others = (f"{point}: {means[point]:.1f}" for point in sorted(means, key=lambda point: -means[point]))
-        yield [f"{int(size):,}", *tenths(default), "; ".join(others)]
-
-
 def spelling() -> Rows:
     scores = result("spelling")["f1"]
     yield ["Entity F1", *scores]
