@@ -93,6 +93,12 @@ def test_guarded_surgery_needs_no_training_and_is_never_below_the_control_on_dev
     assert results.selection["guarded"] == scores[results.stages[-1]["winner"]] >= results.selection["control"]
 
 
+def test_surgery_that_chose_no_edit_is_not_said_to_need_more_sentences(config, monkeypatch):
+    monkeypatch.setattr("xlmr_transfer.experiments.methods.guarded.STRENGTHS", ())
+    results = transfer(replace(config, methods=["guarded"])).results
+    assert "Embedding surgery: +0.0 [+0.0, +0.0] on starter. Leave the surgical methods out." in results.advice
+
+
 def test_the_baseline_reads_each_language_with_a_model_of_its_own(config):
     arms = arms_of(SurgeryStudyConfig(**vars(config)), recipients=["starter:ru,cs", "be"], methods=["baseline"])
     titles = {lang: [m.title for m in arms["baseline"].reader(lang).lineage()[1:]] for lang in ("ru", "cs", "be")}

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from xlmr_transfer.errors import UserError
-from xlmr_transfer.scoring.results import Results
+from xlmr_transfer.scoring.results import Results, ladder_rows
 
 GAIN = {"value": 0.025, "low": -0.01, "high": 0.06}
 RESULTS = Results(
@@ -48,3 +48,10 @@ def test_a_summary_of_many_methods_leaves_their_intervals_to_the_report():
     arms = {"control": {"f1": 0.7}} | {arm: {"f1": 0.725, "difference": GAIN} for arm in ("joint", "wechsel", "random")}
     summary = replace(RESULTS, selection=dict.fromkeys(arms, 0.5), tests={"starter": {"be": arms}}).summary()
     assert summary.splitlines()[2] == "| language | control | joint | wechsel | random |"
+
+
+def test_a_rung_that_is_not_set_against_the_one_below_names_its_rival():
+    scores = {"starter": {"f1": 0.7, "difference": GAIN}}
+    arms = [("donors", None), ("joint", "donors"), ("wechsel", "control")]
+    ladder = [{"step": arm, "arm": arm, "against": against, "scores": scores} for arm, against in arms]
+    assert [row[1] for row in ladder_rows(ladder)[1:]] == ["donors", "joint", "wechsel, against control"]

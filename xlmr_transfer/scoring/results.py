@@ -109,8 +109,9 @@ def table_rows(table: Table, *, differences: bool = True) -> list[list[str]]:
 def ladder_rows(ladder: Sequence[dict[str, Any]]) -> list[list[str]]:
     """Steps by corpora, under a header."""
     rows = [["step", "arm", *(cell for corpus in ladder[0]["scores"] for cell in (corpus, "gain [95%]"))]]
-    for rung in ladder:
-        rows.append([f"+ {rung['step']}" if rung["against"] else rung["step"], rung["arm"]])
+    for rung, below in zip(ladder, [None, *(rung["arm"] for rung in ladder)], strict=False):
+        arm = rung["arm"] if rung["against"] == below else f"{rung['arm']}, against {rung['against']}"
+        rows.append([f"+ {rung['step']}" if rung["against"] else rung["step"], arm])
         for scores in rung["scores"].values():
             rows[-1] += [f"{100 * scores['f1']:.1f}", show_difference(scores["difference"]) if rung["against"] else ""]
     return rows

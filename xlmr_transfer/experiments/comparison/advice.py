@@ -38,12 +38,18 @@ def _on_steps(data: RunData, results: Results) -> Iterator[str]:
         # A score in a donor's language says nothing of what a step did for the recipients.
         if (corpus := next((name for name in rung["scores"] if recipients & tables[name].keys()), None)) is None:
             continue
-        scores = rung["scores"][corpus]
-        gain, (more, mend) = scores["difference"], cures[Step(rung["step"])]
-        cure = (
-            more if gain["low"] > 0 else mend if gain["high"] < 0 else "More scored sentences would tell if it helps."
-        )
+        gain = rung["scores"][corpus]["difference"]
+        cure = _cure(gain, *cures[Step(rung["step"])])
         yield f"{rung['step'].capitalize()}: {show_difference(gain)} on {corpus}. {cure}"
+
+
+def _cure(gain: dict[str, float], more: str, mend: str) -> str:
+    if gain["low"] > 0:
+        return more
+    # A step that changed no score, such as surgery that chose no edit, leaves nothing in doubt.
+    if gain["high"] < 0 or not any(gain.values()):
+        return mend
+    return "More scored sentences would tell if it helps."
 
 
 def _on_languages(data: RunData, results: Results) -> Iterator[str]:
