@@ -13,6 +13,12 @@ from xlmr_transfer.processes import progress, thread_count
 LAUNCHED = {"ACCELERATE_MIXED_PRECISION": "no", "OMP_NUM_THREADS": "1"}
 
 
+def run_python(program, settings, without):
+    """In a process that inherits no variable with `without` in its name."""
+    environment = {name: value for name, value in os.environ.items() if without not in name} | settings
+    return subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
+
+
 @pytest.mark.parametrize(
     ("environment", "threads"),
     [
@@ -65,9 +71,7 @@ def test_what_the_loop_cannot_do_is_refused(monkeypatch, name, value):
 def test_a_tuned_process_forgets_old_kernels(call, compiled):
     program = f"import torch\nfrom xlmr_transfer.processes import tune_process\n{call}\n"
     program += "for rows in [*range(1, 101), 1]: torch.ones(rows, 8).to_mkldnn().relu()"
-    environment = {name: value for name, value in os.environ.items() if not name.endswith("CACHE_CAPACITY")}
-    environment["ONEDNN_VERBOSE"] = "profile_create"
-    log = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
+    log = run_python(program, {"ONEDNN_VERBOSE": "profile_create"}, without="CACHE_CAPACITY")
     assert log.stdout.count("create:cache_miss,cpu,eltwise") == compiled
 
 
@@ -77,9 +81,7 @@ def test_a_tuned_process_forgets_old_kernels(call, compiled):
 )
 def test_threads_soon_stop_spinning_unless_the_user_chose(asked, spins):
     program = "from xlmr_transfer.processes import tune_process\ntune_process()\nimport torch"
-    environment = {name: value for name, value in os.environ.items() if "OMP_" not in name}
-    environment |= asked | {"OMP_DISPLAY_ENV": "verbose"}
-    log = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
+    log = run_python(program, asked | {"OMP_DISPLAY_ENV": "verbose"}, without="OMP_")
     assert f"GOMP_SPINCOUNT = '{spins}'" in log.stderr
 
 
