@@ -24,6 +24,7 @@ from xlmr_transfer.corpora.loading import open_corpora
 from xlmr_transfer.corpora.rows import Sentence, count_words
 from xlmr_transfer.corpora.sampling import sample
 from xlmr_transfer.corpora.settings import ReadOptions
+from xlmr_transfer.devices import resolve_precision
 from xlmr_transfer.hub.model_files import megabytes, read_config
 from xlmr_transfer.processes import tune_process
 from xlmr_transfer.settings import Precision
@@ -101,7 +102,9 @@ def main(teacher: str, export: str, *students: str) -> None:
     cases = {"sentence": [SHORT], "file": lines, "document": [document]}
     models = {"teacher": teacher, "teacher, int8": export}
     models |= {f"student of {read_config(student)['num_hidden_layers']}": student for student in students}
-    taggers = {name: ours(model) for name, model in models.items()} | {"teacher, float32": ours(teacher, "float32")}
+    taggers = {name: ours(model) for name, model in models.items()}
+    if resolve_precision("auto") != "float32":
+        taggers["teacher, float32"] = ours(teacher, "float32")
     programs = {name: ["-m", "xlmr_transfer", "tag", model] for name, model in models.items()}
     programs["pipeline"] = ["-c", PIPELINE_PROGRAM, teacher]
     report: dict[str, dict] = {}
