@@ -86,6 +86,14 @@ def test_the_lessons_are_the_teachers_spans_and_probabilities_of_the_wanted_type
     assert row.ballots["PER"] == pytest.approx([0.03, 0.03, 0.95, 0.95], abs=0.02)
 
 
+def test_a_log_shows_how_far_the_teacher_is_through_all_the_text(config, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(teaching, "_SENTENCES_OF_A_STAGE", 2)
+    teacher = plans.Finished(Stages(tmp_path), config, config.model)
+    teaching.labelled_by(teacher, ["PER"], [Sentence([name], []) for name in "ABCDE"], "labels")
+    last = capsys.readouterr().err.splitlines()[-1]
+    assert last.startswith("labels: 100%") and " 5/5 " in last
+
+
 def test_a_stopped_run_does_not_ask_the_teacher_again(config, tmp_path, monkeypatch):
     config = replace(config, output_dir=str(tmp_path))
 

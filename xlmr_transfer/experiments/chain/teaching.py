@@ -12,6 +12,7 @@ from xlmr_transfer.digests import json_digest
 from xlmr_transfer.encoding.pieces import Words
 from xlmr_transfer.experiments.chain.plans import Plan
 from xlmr_transfer.experiments.chain.stages import stage_key
+from xlmr_transfer.processes import progress
 from xlmr_transfer.taggers.tagger import Tagger
 from xlmr_transfer.text.decoding import type_probabilities
 from xlmr_transfer.text.spans import OUTSIDE, Span
@@ -20,9 +21,9 @@ _SCHEMA = pa.schema({"shares": pa.list_(pa.float32()), "entities": pa.list_(pa.i
 _SENTENCES_OF_A_STAGE = 2048  # a few minutes' work, which is all that a killed run loses
 
 
-def readings(model: Plan, types: Sequence[str], chunks: Iterable[Sequence[Words]], title: str) -> pa.Table:
+def readings(model: Plan, types: Sequence[str], chunks: Iterable[Sequence[Words]], total: int, title: str) -> pa.Table:
     """For each sentence: every word's `shares` of O and of `types`, flattened, and its entity's number, or -1."""
-    tagger, tables, done = cache(lambda: Tagger(model.build())), [_SCHEMA.empty_table()], 0
+    tagger, tables = cache(lambda: Tagger(model.build())), [_SCHEMA.empty_table()]
 
     def read(chunk: Sequence[Words], shown: str) -> Iterator[dict[str, object]]:
         # By name; a type that is not asked for counts as O.
@@ -34,17 +35,18 @@ def readings(model: Plan, types: Sequence[str], chunks: Iterable[Sequence[Words]
                 entities[span.start : span.end] = number if span.type in types else -1
             yield {"shares": (type_probabilities(output) @ merge).ravel(), "entities": entities}
 
-    for chunk in chunks:
-        done += len(chunk)
-        key = stage_key("reading", model.key, types, json_digest(chunk))
-        tables.append(model.stages.table(key, _SCHEMA, read(chunk, f"{title}, to sentence {done:,}")))
+    with progress(title, total=total, unit="sentence") as bar:
+        for chunk in chunks:
+            key = stage_key("reading", model.key, types, json_digest(chunk))
+            tables.append(model.stages.table(key, _SCHEMA, read(chunk, f"to sentence {bar.n + len(chunk):,}")))
+            bar.update(len(chunk))
     return pa.concat_tables(tables)
 
 
 def labelled_by(model: Plan, types: Sequence[str], text: Sequence[Sentence], title: str) -> list[Sentence]:
     """The sentences with the model's entities as their spans, and its probabilities as their ballots."""
     words, size = [row.tokens for row in text], _SENTENCES_OF_A_STAGE
-    table = readings(model, types, (words[at : at + size] for at in range(0, len(words), size)), title)
+    table = readings(model, types, (words[at : at + size] for at in range(0, len(words), size)), len(words), title)
     rows = (row for batch in table.to_batches() for row in batch.to_pylist())
     return [_labelled(sentence, types, **row) for sentence, row in zip(text, rows, strict=True)]
 

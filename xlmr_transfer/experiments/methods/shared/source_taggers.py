@@ -36,4 +36,4 @@ class SourceTaggers:
         return f1
 
     def tags(self, lang: str, sentences: pa.ChunkedArray) -> pa.Table:
-        return readings(self.models[lang], self.types, chunks(sentences), f"tagging {lang}")
+        return readings(self.models[lang], self.types, chunks(sentences), len(sentences), f"tagging {lang}")
