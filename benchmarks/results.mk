@@ -49,8 +49,6 @@ results/embedding_paper.json:
 results/surgery_pl.json:
 	$(call QUICK,surgery_study) --donors slavicner:pl --methods baseline joint cognates wechsel-k5 guarded random \
 	    && cp $(RUN)/pl/results.json $@
-results/surgery_ru.json:
-	$(call QUICK,surgery_study) --donors slavicner:ru --methods cognates wechsel-k5 guarded && cp $(RUN)/ru/results.json $@
 results/cognates.json:
 	$(call BENCHMARK,cognates)
 

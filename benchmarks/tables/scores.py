@@ -163,20 +163,13 @@ def by_pieces() -> Rows:
         yield [title, f1(run["tests"][W]["mean"][arm]), *tenths(*means)]
 
 
-def _surgery(name: str, published: dict[str, str]) -> Rows:
-    tests = result(name)["tests"]
+def surgery_from_polish() -> Rows:
+    published = {"baseline": "78.7, 83.0", "cognates": "84.0, 84.4", "wechsel-k5": "85.7, 86.4"}
+    tests = result("surgery_pl")["tests"]
     yield ["Method", *tests[W], "from the control", "S: entity F1", "S: BSNLP", "paper: W, S"]
     for arm, mean in tests[W]["mean"].items():
         on_w, on_s = (f1(row[arm]) for row in tests[W].values()), tests[S]["mean"][arm]
         yield [f"`{arm}`", *on_w, difference(mean), f1(on_s), bsnlp(on_s), published.get(arm, "")]
-
-
-def surgery_from_polish() -> Rows:
-    return _surgery("surgery_pl", {"baseline": "78.7, 83.0", "cognates": "84.0, 84.4", "wechsel-k5": "85.7, 86.4"})
-
-
-def surgery_from_russian() -> Rows:
-    return _surgery("surgery_ru", {"cognates": "83.2, 83.6", "wechsel-k5": "84.3, 85.2"})
 
 
 def cognates() -> Rows:
