@@ -128,8 +128,10 @@ def calibration() -> Rows:
 
 def going_on() -> Rows:
     cases = result("going_on")
-    yield ["Entity F1", *cases["the parent"]]
-    yield from ([name, *tenths(*row.values())] for name, row in cases.items())
+    (measures,) = cases["the parent"]
+    yield ["Entity F1", *measures]
+    for name, runs in cases.items():
+        yield [name, *(over_seeds(run[measure] for run in runs) for measure in measures)]
 
 
 def suggestion() -> Rows:

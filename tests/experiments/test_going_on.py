@@ -69,7 +69,7 @@ def test_a_type_is_added_with_no_donors_and_one_that_the_new_file_leaves_out_is_
     assert child.results.selection["donors"] == 0 and child.results.selection[child.results.best] == 1
 
 
-@pytest.mark.parametrize(("map_types", "kept"), [([], 0.7), (["LOC=CITY"], 0.7), (None, 0.5)])
+@pytest.mark.parametrize(("map_types", "kept"), [([], 0.7), (["LOC=CITY"], 0.7), (None, 0.6)])
 def test_with_no_donors_the_encoder_is_drawn_back_and_further_with_a_new_type(tiny_run, tmp_path, map_types, kept):
     settings = {"recipients": ["starter:cs"], "recipient_words": 50, "recipient_epochs": 2, "learning_rate": 1e-2}
     if map_types is None:

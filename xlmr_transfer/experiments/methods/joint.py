@@ -10,7 +10,7 @@ from xlmr_transfer.experiments.methods.shared.bench import Bench
 from xlmr_transfer.experiments.methods.shared.old_types import with_old_types
 
 _LEAST_DONOR_WORDS = 4000
-_ANCHOR, _ANCHOR_WITH_A_NEW_TYPE = 0.3, 0.5  # much further back, and the new type is lost
+_ANCHOR, _ANCHOR_WITH_A_NEW_TYPE = 0.3, 0.4  # further back, and many of the new type are missed
 _WORDS_OF_ONE_PASS, _PASSES_AT_FULL_RATE, _MOST_PASSES = 200_000, 12, 30
 
 
