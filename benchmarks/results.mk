@@ -11,6 +11,7 @@ BENCHMARK = $(BIN)/python benchmarks/$(1).py $(2) > $@
 ONE_THREAD := OMP_NUM_THREADS=1 NUMBA_NUM_THREADS=1
 TEACHER = $(RUNS)/slavic_best_seed0/best
 STUDENT = $(call RECIPE,slavic_small) --model $(TEACHER)
+MINILM := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 FEW := --parallel-sentences 1000 --test-words 10000
 
 .PHONY: results
@@ -39,8 +40,7 @@ results/going_on.json:
 	    --development slavicner:cs,uk uner:ru --development-words 3000 --tests starter:cs --output-dir $(RUNS)/parent
 	$(call BENCHMARK,going_on,$(RUNS)/parent/best $(RUNS)/going_on)
 results/suggestion.json:
-	$(BIN)/xlmr-transfer train --donors wikigold:en --types PER LOC ORG --donor-epochs 2 --learning-rate 2e-4 \
-	    --head-learning-rate 1e-3 --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 \
+	$(BIN)/xlmr-transfer train --donors wikigold:en --types PER LOC ORG --donor-epochs 2 --model $(MINILM) \
 	    --output-dir $(RUNS)/minilm-en
 	rm -f $@ && $(BIN)/python benchmarks/suggestion.py $(RUNS)/minilm-en/best
 
@@ -78,6 +78,9 @@ results/training.json:
 	$(ONE_THREAD) $(call BENCHMARK,training)
 results/training_f1.json:
 	$(ONE_THREAD) $(call BENCHMARK,training_f1,$(SEEDS))
+results/freezing.json:
+	rm -f $@ && $(ONE_THREAD) $(BIN)/python benchmarks/freezing.py FacebookAI/xlm-roberta-base 6x1e-4 0x5e-5
+	$(ONE_THREAD) $(BIN)/python benchmarks/freezing.py $(MINILM) 6x1e-4 6x4e-4 0x5e-5 0x1e-4 0x2e-4 0x4e-4
 results/gpu.json:
 	$(call BENCHMARK,gpu)
 results/slavic_small.json: | results/slavic_best_seed0.json

@@ -4,8 +4,8 @@ A pool is drawn from the training split, and its gold labels stand in for the pe
 of words in two rounds: it picks, MODEL is trained on all that has been picked, and the trained model picks again.
 Random choice gets half the budget and the whole. MODEL is a tagger that has seen no label of these languages:
 
-xlmr-transfer train --donors wikigold:en --types PER LOC ORG --donor-epochs 2 --learning-rate 2e-4 \\
-    --head-learning-rate 1e-3 --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+xlmr-transfer train --donors wikigold:en --types PER LOC ORG --donor-epochs 2 \\
+    --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 Each finished point is added to the results file, and the same command goes on from there.
 

@@ -28,6 +28,14 @@ def time_to_f1() -> Rows:
             yield [_contender(name), epochs, f"{seconds:.0f}", over_seeds(scores), ", ".join(tenths(*scores))]
 
 
+def freezing() -> Rows:
+    yield ["Encoder", "Frozen layers", "Rate", "Seconds", "F1, Polish", "F1, other languages"]
+    for encoder, points in zip(["XLM-R", "MiniLM"], result("freezing").values(), strict=True):
+        for point, runs in points.items():
+            scores = (over_seeds(run[scored] for run in runs) for scored in ("Polish", "others"))
+            yield [encoder, *point.split("x"), f"{fmean(run['seconds'] for run in runs):.0f}", *scores]
+
+
 def gpu_training() -> Rows:
     yield ["Words", "", "Words a second", "Peak MB on the card", "Ours, times as fast"]
     for words, runs in result("gpu")["training"].items():

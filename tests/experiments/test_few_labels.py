@@ -42,7 +42,7 @@ def test_fewer_labels_get_more_passes(words, expected):
 
 def test_the_flags_overrule_the_schedule_and_the_control_keeps_the_papers(config):
     def schedule(model):
-        rate, _ = model.settings.peak_rates(frozen=0)
+        rate, _ = model.settings.peak_rates(frozen=0, hidden_size=768)
         return Counter(row.lang for row in model.sentences)["sk"] * model.settings.epochs, rate
 
     by_default, given = arms_of(config), arms_of(config, recipient_epochs=2, recipient_rate_share=0.5)

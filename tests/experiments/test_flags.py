@@ -21,7 +21,7 @@ def config(tiny_encoder, tmp_path):
 
 def test_the_recipients_rates_are_a_share_of_the_donors(config):
     settings = arms_of(config, recipient_rate_share=0.5)["control"].settings
-    assert settings.peak_rates(frozen=0) == (2.5e-3, 2.5e-3)
+    assert settings.peak_rates(frozen=0, hidden_size=768) == (2.5e-3, 2.5e-3)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,11 @@ from xlmr_transfer.training.freezing import frozen_layers, start_learning
 from xlmr_transfer.training.loop import train
 
 
+def four_layers(width):
+    config = XLMRobertaConfig(vocab_size=9, hidden_size=width, num_hidden_layers=4, intermediate_size=4)
+    return EncoderNetwork(XLMRobertaForTokenClassification(config), lookup_tokenizer())
+
+
 @pytest.mark.parametrize(
     ("flags", "layers", "embeddings"),
     [
@@ -28,8 +33,7 @@ from xlmr_transfer.training.loop import train
     ],
 )
 def test_what_learns(flags, layers, embeddings):
-    config = XLMRobertaConfig(vocab_size=9, hidden_size=4, num_hidden_layers=4, num_attention_heads=1)
-    network = EncoderNetwork(XLMRobertaForTokenClassification(config), lookup_tokenizer())
+    network = four_layers(768)
     settings = TransferConfig(**flags).training(1)
     start_learning(network, frozen_layers(network, SENTENCES, settings), settings.train_embeddings)
     names = [name.split(".") for name, weight in network.model.named_parameters() if weight.requires_grad]
@@ -39,14 +43,16 @@ def test_what_learns(flags, layers, embeddings):
     assert ["classifier", "weight"] in names
 
 
-@pytest.mark.parametrize(("distinct", "frozen", "rate"), [(59, 2, 1e-4), (60, 0, 5e-5)])
-def test_all_layers_learn_from_much_text_at_half_the_rate_and_repeats_are_not_more_text(distinct, frozen, rate):
-    config = XLMRobertaConfig(vocab_size=9, hidden_size=4, num_hidden_layers=4, num_attention_heads=1)
-    network = EncoderNetwork(XLMRobertaForTokenClassification(config), lookup_tokenizer())
+@pytest.mark.parametrize(
+    ("width", "distinct", "frozen", "rate"),
+    [(768, 59, 2, 1e-4), (768, 60, 0, 5e-5), (384, 59, 0, 1e-4), (384, 60, 0, 1e-4)],
+)
+def test_layers_and_rate_follow_the_width_and_the_text_and_repeats_are_not_more_text(width, distinct, frozen, rate):
+    network = four_layers(width)
     sentences, settings = [Sentence([str(n)] * 1000, []) for n in range(distinct)] * 2, TransferConfig().training(1)
     assert frozen_layers(network, sentences, settings) == frozen
-    assert settings.peak_rates(frozen) == (rate, 5e-4)
-    assert TransferConfig(learning_rate=3e-4).training(1, 0.5).peak_rates(frozen) == (1.5e-4, 2.5e-4)
+    assert settings.peak_rates(frozen, width) == (rate, 5e-4)
+    assert TransferConfig(learning_rate=3e-4).training(1, 0.5).peak_rates(frozen, width) == (1.5e-4, 2.5e-4)
 
 
 @pytest.mark.parametrize("model_type", ["xlm-roberta", "bert"])
@@ -60,7 +66,7 @@ def test_frozen_layers_read_each_sentence_once_and_training_is_the_same(model_ty
         network = EncoderNetwork(AutoModelForTokenClassification.from_config(config), tokenizer)
         lowest = network.model.base_model.encoder.layer[0]
         lowest.register_forward_pre_hook(lambda _, inputs: pieces.append(inputs[0].shape[1]))
-        losses = train(network, SENTENCES, TransferConfig().training(4), tmp_path / "checkpoint")
+        losses = train(network, SENTENCES, TransferConfig(frozen_layers=1).training(4), tmp_path / "checkpoint")
         return losses, sum(pieces), network.probabilities([[9, 8, 7]])
 
     losses, pieces, unseen = trained()

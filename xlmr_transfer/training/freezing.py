@@ -19,7 +19,8 @@ def _layers(network: Network) -> torch.nn.ModuleList:
 
 def frozen_layers(network: Network, sentences: Sequence[Sentence], settings: TrainingSettings) -> int:
     """A sentence that comes again adds no words."""
-    return settings.frozen(len(_layers(network)), sum(map(len, {tuple(row.tokens) for row in sentences})))
+    words = sum(map(len, {tuple(row.tokens) for row in sentences}))
+    return settings.frozen(len(_layers(network)), network.model.config.hidden_size, words)
 
 
 def start_learning(network: Network, frozen: int, train_embeddings: bool) -> None:

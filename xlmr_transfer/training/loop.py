@@ -41,7 +41,8 @@ def train(
 
     frozen = frozen_layers(network, sentences, settings)
     start_learning(network, frozen, settings.train_embeddings)
-    optimizer, peak_rates = _make_optimizer(network, settings), settings.peak_rates(frozen)
+    optimizer = _make_optimizer(network, settings)
+    peak_rates = settings.peak_rates(frozen, network.model.config.hidden_size)
     losses = load_checkpoint(checkpoint, network, optimizer) if checkpoint.exists() else []
 
     saved_at = time.monotonic()

@@ -5,9 +5,11 @@ from typing import Literal
 
 Optimizer = Literal["adamw", "sgd"]
 
-# Under this, an encoder learns better with its lower half frozen, at twice the rate. Over it, with all its layers.
+# Under this, an encoder learns as well with its lower half frozen, at twice the rate, and in about half the time.
 _FEW_WORDS = 60_000
-_RATE_OF_ALL_LAYERS, _RATE_OF_SOME = 5e-5, 1e-4
+# One that is narrower than this needs all its layers, and twice the rate.
+_BASE_HIDDEN_SIZE = 768
+_RATE = 5e-5
 
 
 @dataclass(frozen=True)
@@ -19,17 +21,17 @@ class TrainingSettings:
     train_embeddings: bool = False
     seed: int = 0
     optimizer: Optimizer = "adamw"
-    frozen_layers: int | None = 0  # None suits the amount of data
+    frozen_layers: int | None = 0  # None suits the encoder and the amount of data
     rate_share: float = 1.0  # of both rates
 
-    def frozen(self, layers: int, words: int) -> int:
+    def frozen(self, layers: int, hidden_size: int, words: int) -> int:
         """How many of an encoder's layers stay as they are, when it learns from this many words."""
         if self.train_embeddings:
             return 0
-        suited = layers // 2 if words < _FEW_WORDS else 0
+        suited = layers // 2 if words < _FEW_WORDS and hidden_size >= _BASE_HIDDEN_SIZE else 0
         return min(suited if self.frozen_layers is None else self.frozen_layers, layers)
 
-    def peak_rates(self, frozen: int) -> tuple[float, float]:
+    def peak_rates(self, frozen: int, hidden_size: int) -> tuple[float, float]:
         """Of the encoder and of the head."""
-        rate = self.learning_rate or (_RATE_OF_SOME if frozen else _RATE_OF_ALL_LAYERS)
+        rate = self.learning_rate or (2 * _RATE if frozen or hidden_size < _BASE_HIDDEN_SIZE else _RATE)
         return self.rate_share * rate, self.rate_share * self.head_learning_rate

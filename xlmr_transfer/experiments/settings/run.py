@@ -34,12 +34,13 @@ class RunConfig(ReadOptions):
         development_words: Use a sample of this many words of each development corpus.
         test_words: Score a sample of this many words of each test corpus, except wikiner-gold.
         model: The pretrained encoder to fine-tune, or a finished tagger to go on from, as a Hub id or a folder.
-        learning_rate: The peak learning rate of the encoder. By default it is 5e-5, or 1e-4 while layers are frozen.
+        learning_rate: The peak learning rate of the encoder. By default it is 5e-5, or 1e-4 while layers are frozen
+            and for an encoder narrower than XLM-R.
         head_learning_rate: The peak learning rate of the linear layer that gives the labels.
         batch_pieces: The number of subword pieces in one update, over all processes. It is 384 on a CPU.
         train_embeddings: Train all the weights: the embedding matrix too, and the layers of --frozen-layers.
         frozen_layers: The number of the encoder's lowest layers that stay as they are. By default it is half of them
-            in a stage of under 60,000 words, and otherwise none.
+            in a stage of under 60,000 words, and none in a larger one or for an encoder narrower than XLM-R.
         precision: The number format of the model's products. `auto` is a 16-bit one where the hardware has it.
         seed: The seed of the training samples, the new layer's weights, the batches and dropout.
     """
