@@ -6,25 +6,21 @@ XLMR_TRANSFER_DATA=DIR python benchmarks/freezing.py MODEL POINT...
 """
 
 import argparse
-import time
 from functools import cache
 from pathlib import Path
 from statistics import fmean
-from tempfile import TemporaryDirectory
 
 from spelling import DATA
-from trainers import LABELS, TYPES, polish
+from trainers import TYPES, polish, trained
+from training_f1 import SCORED_WORDS, WORDS, f1
 
 from xlmr_transfer import Tagger, TransferConfig
 from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.experiments.data.transfer import TransferData
 from xlmr_transfer.files import read_json, write_json
 from xlmr_transfer.processes import tune_process
-from xlmr_transfer.scoring.entities import entity_scores
-from xlmr_transfer.taggers.encoder import EncoderNetwork
-from xlmr_transfer.training.loop import train
 
-WORDS, SCORED_WORDS, EPOCHS, SEEDS = 24_000, 8_000, 3, (0, 1, 2)
+EPOCHS, SEEDS = 3, (0, 1, 2)
 
 
 @cache
@@ -35,20 +31,11 @@ def scored() -> dict[str, list[list[Sentence]]]:
 
 def measure(model: str, point: str, seed: int) -> dict[str, float]:
     frozen, rate = point.split("x")
-    settings = TransferConfig(frozen_layers=int(frozen), learning_rate=float(rate), seed=seed).training(EPOCHS)
-    network, sentences, started = (
-        EncoderNetwork.with_head(model, LABELS, seed),
-        polish("train", WORDS),
-        time.monotonic(),
-    )
-    with TemporaryDirectory() as folder:
-        train(network, sentences, settings, Path(folder, "step"), f"{point}, seed {seed}")
-    seconds, tagger = round(time.monotonic() - started), Tagger(network)
-
-    def f1(rows: list[Sentence]) -> float:
-        return 100 * entity_scores([row.tags for row in rows], tagger.tag_words([row.tokens for row in rows]))["f1"]
-
-    return {"seconds": seconds} | {name: round(fmean(map(f1, parts)), 1) for name, parts in scored().items()}
+    flags = {"frozen_layers": int(frozen), "learning_rate": float(rate), "precision": "float32"}
+    network, seconds = trained("ours", polish("train", WORDS), EPOCHS, seed, model, **flags)
+    tagger = Tagger(network)
+    scores = {name: round(fmean(f1(tagger, rows) for rows in parts), 1) for name, parts in scored().items()}
+    return {"seconds": round(seconds)} | scores
 
 
 def main(arguments: argparse.Namespace) -> None:

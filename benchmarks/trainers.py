@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from transformers import DataCollatorForTokenClassification, Trainer, TrainingArguments
 
@@ -30,16 +31,20 @@ def polish(split: str, words: int | None) -> list[Sentence]:
 
 
 def trained(
-    name: str, sentences: list[Sentence], epochs: int, seed: int = 0, model: str = XLM_R
+    name: str, sentences: list[Sentence], epochs: int, seed: int = 0, model: str = XLM_R, **flags: Any
 ) -> tuple[EncoderNetwork, float]:
-    """A network and the seconds that it took. A name is `ours`, `ours-unfrozen`, or as `stock-8` and `tuned-16`."""
+    """A network and the seconds that it took. A name is `ours`, `ours-unfrozen`, or as `stock-8` and `tuned-16`.
+
+    `flags` are fields of our `TransferConfig`.
+    """
     kind, _, variant = name.partition("-")
     network = EncoderNetwork.with_head(model, LABELS, seed)
-    network.precision = "auto"
+    config = TransferConfig(seed=seed, **flags)
+    network.precision = config.precision
     with TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         started = time.monotonic()
         if kind == "ours":
-            settings = TransferConfig(seed=seed).training(epochs)
+            settings = config.training(epochs)
             train(network, sentences, replace(settings, frozen_layers=0) if variant else settings, Path(folder, "step"))
         else:
             _trainer(network, sentences, epochs, seed, folder, int(variant), tuned=kind == "tuned").train()

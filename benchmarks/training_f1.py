@@ -10,6 +10,7 @@ import torch
 from trainers import polish, trained
 
 from xlmr_transfer import Tagger
+from xlmr_transfer.corpora.rows import Sentence
 from xlmr_transfer.devices import resolve_precision
 from xlmr_transfer.processes import tune_process
 from xlmr_transfer.scoring.entities import entity_scores
@@ -17,12 +18,14 @@ from xlmr_transfer.scoring.entities import entity_scores
 WORDS, SCORED_WORDS, EPOCHS = 24_000, 8_000, (1, 3)
 
 
+def f1(tagger: Tagger, sentences: list[Sentence]) -> float:
+    found = tagger.tag_words([row.tokens for row in sentences])
+    return 100 * entity_scores([row.tags for row in sentences], found)["f1"]
+
+
 def measure(name: str, epochs: int, seed: int) -> dict[str, float]:
     network, seconds = trained(name, polish("train", WORDS), epochs, seed)
-    development = polish("validation", SCORED_WORDS)
-    found = Tagger(network.eval()).tag_words([row.tokens for row in development])
-    f1 = entity_scores([row.tags for row in development], found)["f1"]
-    return {"seconds": round(seconds), "f1": round(100 * f1, 1)}
+    return {"seconds": round(seconds), "f1": round(f1(Tagger(network.eval()), polish("validation", SCORED_WORDS)), 1)}
 
 
 def main(seeds: list[int]) -> None:

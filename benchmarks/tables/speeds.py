@@ -4,6 +4,11 @@ from statistics import fmean
 
 from benchmarks.tables.cells import Rows, over_seeds, result, tenths
 
+_ENCODERS = {
+    "FacebookAI/xlm-roberta-base": "XLM-R",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "MiniLM",
+}
+
 
 def _contender(name: str) -> str:
     return "ours, no layer frozen" if name == "ours-unfrozen" else name.replace("-", " `Trainer`, batch ")
@@ -30,10 +35,10 @@ def time_to_f1() -> Rows:
 
 def freezing() -> Rows:
     yield ["Encoder", "Frozen layers", "Rate", "Seconds", "F1, Polish", "F1, other languages"]
-    for encoder, points in zip(["XLM-R", "MiniLM"], result("freezing").values(), strict=True):
+    for model, points in result("freezing").items():
         for point, runs in points.items():
             scores = (over_seeds(run[scored] for run in runs) for scored in ("Polish", "others"))
-            yield [encoder, *point.split("x"), f"{fmean(run['seconds'] for run in runs):.0f}", *scores]
+            yield [_ENCODERS[model], *point.split("x"), f"{fmean(run['seconds'] for run in runs):.0f}", *scores]
 
 
 def gpu_training() -> Rows:
